@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(squasher VERSION 0.1.0 DESCRIPTION "Sigmoid networks with proven error bounds" LANGUAGES C CXX)
+
+option(SQUASHER_BUILD_IO "Build the file formats and the program" ${PROJECT_IS_TOP_LEVEL})
+option(SQUASHER_BUILD_TESTS "Build the tests, the benchmarks and the examples" OFF)
+option(SQUASHER_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# No bound survives reassociation or a multiply-add that the compiler fuses on its own.
+add_compile_options(-fno-fast-math -ffp-contract=off -Wall -Wextra -Wshadow -Wno-psabi
+                    $<$<BOOL:${SQUASHER_WARNINGS_AS_ERRORS}>:-Werror>)
+
+add_subdirectory(lib)
+if(SQUASHER_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

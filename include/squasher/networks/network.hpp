@@ -1,0 +1,58 @@
+#pragma once
+
+#include <concepts>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "squasher/networks/shape.hpp"
+
+namespace squasher {
+
+/// What weights and samples are stored as: any scalar, or a type that only holds numbers, such as `Exact`.
+template <class T>
+concept Number = std::copyable<T> && std::constructible_from<T, int>;
+
+/// A shape and its weights, in the shape's flat order. A gradient has the same order.
+template <Number T>
+struct Network {
+  Shape shape;
+  std::vector<T> weights;
+  /// c4 of the CNN paper's risk (8), which adds c4 times the sum of the squared outer weights. Other kinds ignore it.
+  T ridge = T(0);
+
+  /// All weights zero.
+  explicit Network(Shape topology) : shape(std::move(topology)), weights(shape.weight_count(), T(0)) {}
+  Network(Shape topology, std::vector<T> values, T c4 = T(0))
+      : shape(std::move(topology)), weights(std::move(values)), ridge(std::move(c4)) {}
+
+  /// Input 0 is the bias.
+  T& weight(std::size_t subnet, std::size_t layer, std::size_t neuron, std::size_t input) {
+    return weights[shape.index(subnet, layer, neuron, input)];
+  }
+  const T& weight(std::size_t subnet, std::size_t layer, std::size_t neuron, std::size_t input) const {
+    return weights[shape.index(subnet, layer, neuron, input)];
+  }
+  T& outer(std::size_t subnet) { return weights[shape.outer_index(subnet)]; }
+  const T& outer(std::size_t subnet) const { return weights[shape.outer_index(subnet)]; }
+  T& output_bias() { return weights[shape.output_bias_index()]; }
+  const T& output_bias() const { return weights[shape.output_bias_index()]; }
+
+  std::span<T> subnet(std::size_t index) {
+    return std::span(weights).subspan(index * shape.weights_per_subnet(), shape.weights_per_subnet());
+  }
+  std::span<const T> subnet(std::size_t index) const {
+    return std::span(weights).subspan(index * shape.weights_per_subnet(), shape.weights_per_subnet());
+  }
+};
+
+/// Samples, one after the other. There are as many labels per sample as the network has outputs, or none at all.
+template <Number T>
+struct Samples {
+  std::vector<T> inputs;
+  std::vector<T> labels = {};
+  /// For convolutional networks only.
+  ImageSize image = {};
+};
+
+}  // namespace squasher

@@ -1,0 +1,27 @@
+find_package(Catch2 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(Catch)
+
+add_library(squasher_test_support INTERFACE)
+target_include_directories(squasher_test_support INTERFACE . ${PROJECT_SOURCE_DIR}/lib)
+target_link_libraries(squasher_test_support INTERFACE squasher::squasher nlohmann_json::nlohmann_json flint-arb flint)
+
+# One test program per folder: tests/NAME/*.cpp becomes test_NAME. A folder's extra.cmake adds what only it needs.
+foreach(folder core scalars networks evaluate kernels learning prover theory embedded proofs io cli)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(sources)
+    add_executable(test_${folder} ${sources})
+    target_link_libraries(test_${folder} PRIVATE squasher_test_support Catch2::Catch2WithMain)
+    include(${CMAKE_CURRENT_SOURCE_DIR}/${folder}/extra.cmake OPTIONAL)
+    catch_discover_tests(test_${folder} TEST_PREFIX "${folder}: " WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                         PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED")
+  endif()
+endforeach()
+
+# One benchmark per file: tests/bench/NAME.cpp becomes bench_NAME.
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
+foreach(source ${benchmarks})
+  cmake_path(GET source STEM name)
+  add_executable(bench_${name} ${source})
+  target_link_libraries(bench_${name} PRIVATE squasher_test_support $<TARGET_NAME_IF_EXISTS:squasher_io> mpfi)
+endforeach()
