@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "squasher/prover/comparison.hpp"
+
+namespace squasher {
+
+/// One closed side of a box. An empty end is infinite.
+struct Range {
+  std::optional<Rational> low;
+  std::optional<Rational> high;
+};
+
+struct BoxOptions {
+  /// The verdict is `undecided` once this many parts have been tried. Memory grows in proportion.
+  std::size_t max_parts = 100'000;
+  Bits bits{64};
+};
+
+struct BoxDecision {
+  Verdict verdict = Verdict::undecided;
+  /// If refuted, a point of the box at which the inequality is proved false. If undecided, one in an open part.
+  std::vector<Rational> point;
+  std::size_t parts = 0;
+};
+
+using BoxInequality = std::function<Comparison(std::span<const Interval>)>;
+
+/// Decides an inequality at every point of a box by halving the box, widest parts first. Near a point where the sides
+/// touch, it ends `undecided` unless the formula's enclosure is exact there.
+///
+///     decide_on_box([](auto x) { return leq(x[0] * (1 - x[0]), Rational(26, 100)); }, {{0, 1}});
+[[nodiscard]] BoxDecision decide_on_box(const BoxInequality& inequality, const std::vector<Range>& box,
+                                        const BoxOptions& options = {});
+
+}  // namespace squasher

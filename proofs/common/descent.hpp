@@ -1,0 +1,49 @@
+#pragma once
+
+// Gradient descent in intervals, and what both papers conclude about it from a Lipschitz gradient.
+
+#include <cstddef>
+#include <functional>
+
+#include "common/vectors.hpp"
+#include "squasher/prover/claim.hpp"
+
+namespace squasher::proofs {
+
+struct Slope {
+  Interval value;
+  Vector gradient;
+};
+
+using Objective = std::function<Slope(const Vector& a)>;
+
+struct Iterate {
+  Vector a;
+  Slope slope;
+};
+
+/// a_0, ..., a_steps with a_(t+1) = a_t - grad F(a_t) / L.
+[[nodiscard]] std::vector<Iterate> descend(const Objective& F, Vector start, const Interval& L, std::size_t steps);
+
+/// Concludes |grad F(a_t)|^2 / (2L) <= F(a_t) - F(a_(t+1)) for every step.
+void conclude_descent(Trial& trial, std::string_view name, std::span<const Iterate> path, const Interval& L);
+
+/// Concludes |a_t - a_0|^2 <= (2t / L) (F(a_0) - F(a_t)) for every t >= 1.
+void conclude_short_path(Trial& trial, std::string_view name, std::span<const Iterate> path, const Interval& L);
+
+/// F(a) = sum_i (q_i a_i^2 / 2 + s_i sigma(a_i) + max(0, -s_i)) + sigma(w . a), from the case's lists "q" (>= 0), "s"
+/// and "w". It is positive and not convex, and its Lipschitz constant is known on all of R^K and nearly attained.
+struct TestFunction {
+  Objective F;
+  /// max_i (q_i + |s_i| s2) + |w|^2 s2 with s2 = sup |sigma''| = 1 / (6 sqrt 3).
+  Interval lipschitz;
+  std::size_t dimension = 0;
+
+  /// Reads the lists, and assumes q >= 0.
+  explicit TestFunction(Trial& trial);
+};
+
+/// "q", "s", "w", a start "a" and an "L" that is a little above the Lipschitz constant, at a random scale.
+[[nodiscard]] Case draw_test_function(RandomStream& random);
+
+}  // namespace squasher::proofs
