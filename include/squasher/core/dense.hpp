@@ -100,11 +100,12 @@ constexpr void backward_layer(const Layer& layer, const T* weights, const T* inp
 }
 
 /// Adds the block's share to `gradient`, given `values` and `slopes` from `forward`. `deltas` is laid out like
-/// `values`; the caller fills its last layer with the loss's derivatives in the outputs.
+/// `values`; the caller fills its last layer with the loss's derivatives in the outputs. Those in the inputs are
+/// written too, unless `input_deltas` is null.
 template <ArrayScalar T>
 constexpr void backward(std::span<const Layer> layers, std::span<const T> weights, std::span<const T> inputs,
                         std::span<const T> values, std::span<const T> slopes, std::span<T> deltas,
-                        std::span<T> gradient) {
+                        std::span<T> gradient, T* input_deltas = nullptr) {
   const std::size_t count = inputs.size() / layers.front().inputs;
   std::size_t at = neuron_count(layers) * count;
   std::size_t weight = weight_count(layers);
@@ -115,7 +116,7 @@ constexpr void backward(std::span<const Layer> layers, std::span<const T> weight
     const bool first = index == 0;
     const std::size_t below = first ? 0 : at - layer.inputs * count;
     backward_layer(layer, &weights[weight], first ? inputs.data() : &values[below], &slopes[at], count, &deltas[at],
-                   &gradient[weight], first ? nullptr : &deltas[below]);
+                   &gradient[weight], first ? input_deltas : &deltas[below]);
   }
 }
 

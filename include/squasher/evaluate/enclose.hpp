@@ -1,0 +1,93 @@
+#pragma once
+
+// Rigorous value, risk and gradient to a wanted accuracy. This is the one place that chooses the arithmetic.
+
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "squasher/networks/model.hpp"
+
+namespace squasher {
+
+class Accuracy {
+ public:
+  static constexpr int max_digits = 10'000;
+  static constexpr int max_bits = 65'536;
+
+  /// Raise the precision until each value has this many correct digits, or the limit is reached: see `enclose`.
+  [[nodiscard]] static Accuracy digits(int count);
+  /// Work with this precision, whatever it gives.
+  [[nodiscard]] static Accuracy bits(Bits precision);
+
+  [[nodiscard]] bool is_fixed() const { return is_fixed_; }
+  /// The working precision if fixed, and else the relative accuracy of each result.
+  [[nodiscard]] int wanted_bits() const { return wanted_bits_; }
+
+ private:
+  Accuracy(bool is_fixed, int wanted_bits) : is_fixed_(is_fixed), wanted_bits_(wanted_bits) {}
+  bool is_fixed_;
+  int wanted_bits_;
+};
+
+/// Whether the width is at most 10^-digits times the value. An exact zero has all digits.
+[[nodiscard]] bool has_digits(const Interval& value, int digits);
+
+struct EncloseOptions {
+  Accuracy accuracy = Accuracy::digits(6);
+  /// Needs labels.
+  bool gradient = false;
+  /// 0 means all.
+  unsigned threads = 0;
+};
+
+struct Enclosures {
+  std::vector<Interval> outputs;
+  /// If the samples have labels.
+  std::optional<Interval> risk;
+  /// Of the risk, in the order of the weights.
+  std::vector<Interval> gradient;
+  /// The highest working precision that any part needed.
+  Bits bits;
+};
+
+/// What `enclose` takes. A double means its binary value, and an interval every number in it.
+template <class T>
+concept EnclosableNumber = std::same_as<T, Exact> || std::same_as<T, double> || std::same_as<T, Interval>;
+
+namespace detail {
+
+using Numbers = std::variant<std::span<const Exact>, std::span<const double>, std::span<const Interval>>;
+
+struct Problem {
+  const Shape& shape;
+  Numbers weights, ridge, inputs, labels;
+  ImageSize image;
+  const Scaling& scaling;
+};
+
+Enclosures enclose(const Problem& problem, const EncloseOptions& options);
+
+}  // namespace detail
+
+/// Each subnet and each sample gets the cheapest scalar that its size allows, and only values that fall short are
+/// computed again. No tail underflows. The precision rises to 1024 bits or four times the wanted ones, and on to
+/// `Accuracy::max_bits` while that takes about a second. A value can stay short, for instance if it is 0 by
+/// cancellation or its inputs are wide; `has_digits` tells.
+template <EnclosableNumber W, EnclosableNumber X>
+[[nodiscard]] Enclosures enclose(const Network<W>& network, const Samples<X>& samples,
+                                 const EncloseOptions& options = {}, const Scaling& scaling = {}) {
+  return detail::enclose({network.shape, std::span(network.weights), std::span(&network.ridge, 1),
+                          std::span(samples.inputs), std::span(samples.labels), samples.image, scaling},
+                         options);
+}
+
+/// The samples and all results are in raw units; the gradient is in the model's own weights.
+template <EnclosableNumber X>
+[[nodiscard]] Enclosures enclose(const Model& model, const Samples<X>& samples, const EncloseOptions& options = {}) {
+  return std::visit([&](const auto& network) { return enclose(network, samples, options, model.scaling); },
+                    model.network);
+}
+
+}  // namespace squasher

@@ -1,0 +1,188 @@
+#pragma once
+
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "squasher/evaluate/detail/squared_loss.hpp"
+#include "squasher/evaluate/detail/tiling.hpp"
+#include "squasher/scalars/ball.hpp"
+
+namespace squasher {
+
+/// How many samples `inputs` numbers are. Throws InputError unless that is a whole number from 1 to 2^31 - 1 and
+/// `weights` is the shape's number of weights.
+[[nodiscard]] std::size_t checked_sample_count(const Shape& shape, ImageSize image, std::size_t weights,
+                                               std::size_t inputs);
+/// Throws InputError unless the array called `name` has the `expected` size.
+void check_size(const char* name, std::size_t size, std::size_t expected);
+
+/// A caller's array: of T, or of doubles, each of which means its binary value.
+template <FieldScalar T>
+class InputArray {
+ public:
+  template <std::convertible_to<std::span<const T>> Array>
+  InputArray(const Array& array) : scalars_(array) {}
+  template <std::convertible_to<std::span<const double>> Array>
+  requires(!std::same_as<T, double> && std::constructible_from<T, double>) InputArray(const Array& array)
+      : doubles_(array) {}
+
+  /// The array as scalars, made in `room` if need be.
+  std::span<const T> scalars(std::vector<T>& room) const {
+    if constexpr (std::constructible_from<T, double>) {
+      if (!doubles_.empty()) {
+        room.resize(doubles_.size(), T(0));
+        for (std::size_t i = 0; i < room.size(); ++i) room[i] = T(doubles_[i]);
+        return room;
+      }
+    }
+    return scalars_;
+  }
+
+ private:
+  std::span<const T> scalars_;
+  std::span<const double> doubles_;
+};
+
+template <FieldScalar T>
+struct EvaluatorOptions {
+  /// For convolutional networks: the size of the images, and c4 of the risk (8).
+  ImageSize image = {};
+  T ridge = T(0);
+  /// 0 means all. Small jobs start no thread, and results do not depend on the number.
+  unsigned threads = 0;
+};
+
+/// Value, risk and gradient of one shape in one arithmetic, on the caller's arrays, with a workspace that is reused.
+///
+/// Weights and gradients are in the flat order of `Shape`. Inputs, labels and outputs go sample by sample. `double` and
+/// the balls run on SIMD packs. An evaluator serves one caller at a time.
+template <FieldScalar T>
+class Evaluator {
+ public:
+  explicit Evaluator(Shape shape, EvaluatorOptions<T> options = {})
+      : shape_(std::move(shape)), options_(std::move(options)) {}
+
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+
+  void outputs(InputArray<T> weights, InputArray<T> inputs, std::span<T> outputs);
+
+  /// The mean squared residual, plus the ridge term. Writes the outputs too, unless `outputs` is empty.
+  T risk(InputArray<T> weights, InputArray<T> inputs, InputArray<T> labels, std::span<T> outputs = {});
+  T risk_and_gradient(InputArray<T> weights, InputArray<T> inputs, InputArray<T> labels, std::span<T> gradient,
+                      std::span<T> outputs = {});
+
+  /// The gradient of the sum over s of output_weights[s] * output s. For a loss of your own, pass its derivatives in
+  /// the outputs.
+  void backpropagate(InputArray<T> weights, InputArray<T> inputs, InputArray<T> output_weights, std::span<T> gradient);
+
+ private:
+  detail::Tile<T> begin_job(InputArray<T> weights, InputArray<T> inputs);
+  T compute_risk(detail::Tile<T> job, InputArray<T> labels, std::span<T> gradient, std::span<T> outputs);
+  void direct_gradient(detail::Tile<T>& job, std::span<T> gradient) const;
+
+  Shape shape_;
+  EvaluatorOptions<T> options_;
+  detail::Tiling<T> tiling_;
+  detail::SquaredLoss<T> loss_;
+  T pooling_factor_ = T(0);
+  std::span<const T> weights_;
+  std::vector<T> weight_room_, input_room_, label_room_, output_room_;
+};
+
+template <FieldScalar T>
+void Evaluator<T>::outputs(InputArray<T> weights, InputArray<T> inputs, std::span<T> outputs) {
+  detail::Tile<T> job = begin_job(weights, inputs);
+  check_size("outputs", outputs.size(), job.output_count());
+  job.outputs = outputs.data();
+  tiling_.run(job, options_.threads);
+}
+
+template <FieldScalar T>
+T Evaluator<T>::risk(InputArray<T> weights, InputArray<T> inputs, InputArray<T> labels, std::span<T> outputs) {
+  return compute_risk(begin_job(weights, inputs), labels, {}, outputs);
+}
+
+template <FieldScalar T>
+T Evaluator<T>::risk_and_gradient(InputArray<T> weights, InputArray<T> inputs, InputArray<T> labels,
+                                  std::span<T> gradient, std::span<T> outputs) {
+  detail::Tile<T> job = begin_job(weights, inputs);
+  direct_gradient(job, gradient);
+  return compute_risk(job, labels, gradient, outputs);
+}
+
+template <FieldScalar T>
+void Evaluator<T>::backpropagate(InputArray<T> weights, InputArray<T> inputs, InputArray<T> output_weights,
+                                 std::span<T> gradient) {
+  detail::Tile<T> job = begin_job(weights, inputs);
+  const std::span<const T> seeds = output_weights.scalars(label_room_);
+  check_size("output weights", seeds.size(), job.output_count());
+  job.output_weights = seeds.data();
+  direct_gradient(job, gradient);
+  tiling_.run(job, options_.threads);
+  if (shape_.has_output_bias()) gradient[shape_.output_bias_index()] = detail::sum_of(seeds);
+}
+
+template <FieldScalar T>
+detail::Tile<T> Evaluator<T>::begin_job(InputArray<T> weights, InputArray<T> inputs) {
+  weights_ = weights.scalars(weight_room_);
+  const std::span<const T> samples = inputs.scalars(input_room_);
+  detail::Tile<T> job = {.shape = &shape_,
+                         .image = options_.image,
+                         .subnets = shape_.subnets(),
+                         .samples = checked_sample_count(shape_, options_.image, weights_.size(), samples.size()),
+                         .inner = weights_.data(),
+                         .inputs = samples.data()};
+  if (shape_.outer_count() > 0) job.outer = &weights_[shape_.outer_index(0)];
+  if (shape_.has_output_bias()) job.bias = &weights_[shape_.output_bias_index()];
+  if (shape_.kind() == NetworkKind::convolutional) {
+    pooling_factor_ = detail::ratio<T>(1, detail::pooled_region(shape_, options_.image).pixels(), weights_);
+    job.pooling_factor = &pooling_factor_;
+  }
+  return job;
+}
+
+template <FieldScalar T>
+void Evaluator<T>::direct_gradient(detail::Tile<T>& job, std::span<T> gradient) const {
+  check_size("gradient", gradient.size(), shape_.weight_count());
+  job.inner_gradient = gradient.data();
+  if (job.outer != nullptr) job.outer_gradient = &gradient[shape_.outer_index(0)];
+}
+
+template <FieldScalar T>
+T Evaluator<T>::compute_risk(detail::Tile<T> job, InputArray<T> labels, std::span<T> gradient, std::span<T> outputs) {
+  const std::span<const T> targets = labels.scalars(label_room_);
+  check_size("labels", targets.size(), job.output_count());
+  if (outputs.empty()) {
+    output_room_.resize(job.output_count(), T(0));
+    outputs = output_room_;
+  }
+  check_size("outputs", outputs.size(), job.output_count());
+  job.outputs = outputs.data();
+  loss_.set_sample_count(job.samples, weights_);
+
+  const bool one_pass = !gradient.empty() && detail::tapes_fit(shape_, sizeof(T));
+  if (one_pass) {
+    job.labels = targets.data();
+    job.residual_factor = &loss_.residual_factor();
+  }
+  tiling_.run(job, options_.threads);
+  const std::span<const T> ridged = weights_.last(shape_.kind() == NetworkKind::convolutional ? job.subnets : 0);
+  T risk = loss_.risk(outputs, targets, options_.ridge, ridged);
+  if (gradient.empty()) return risk;
+
+  if (!one_pass) {
+    job.output_weights = loss_.output_weights().data();
+    tiling_.run(job, options_.threads);
+  }
+  if (shape_.has_output_bias()) gradient[shape_.output_bias_index()] = loss_.output_bias_derivative();
+  loss_.add_ridge_gradient(options_.ridge, ridged, job.outer_gradient);
+  return risk;
+}
+
+extern template class detail::TilePass<Interval>;
+extern template class Evaluator<double>;
+extern template class Evaluator<Ball>;
+extern template class Evaluator<Interval>;
+
+}  // namespace squasher

@@ -1,0 +1,3 @@
+#include "evaluate/tuned_runner.hpp"
+
+SQUASHER_COMPILE_EVALUATOR(double);

@@ -1,0 +1,29 @@
+// The array operations on packs of Ball, compiled once per CPU target.
+
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4)  // They have no fused multiply-add.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "evaluate/kernels/ball_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "evaluate/kernels/simd_lanes.hpp"
+#include "scalars/ball_rules.hpp"
+#include "squasher/scalars/ball.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace squasher::HWY_NAMESPACE {
+const PackKernels<Ball>* ball_kernels() { return kernels_of<Ball, BallRules<Vector, pack_lanes>>(); }
+}  // namespace squasher::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace squasher {
+
+HWY_EXPORT(ball_kernels);
+
+template <>
+const PackKernels<Ball>& pack_kernels<Ball>() {
+  return *HWY_DYNAMIC_DISPATCH(ball_kernels)();
+}
+
+}  // namespace squasher
+#endif

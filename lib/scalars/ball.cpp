@@ -1,0 +1,163 @@
+#include "squasher/scalars/ball.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "scalars/array_loops.hpp"
+#include "scalars/ball_rules.hpp"
+#include "scalars/float_environment.hpp"
+
+namespace squasher {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+using Rules = BallRules<OneLane, 1>;
+using Loops = ArrayLoops<Rules, Ball>;
+
+// These read and write memory, so their arithmetic stays within the caller's StandardFloatEnvironment.
+SQUASHER_WITH_FMA void raw_multiply_add(const MatrixProduct<Ball>& product) { Loops::multiply_add(product); }
+SQUASHER_WITH_FMA void raw_add_rows(const RowSums<Ball>& sums) { Loops::add_rows(sums); }
+SQUASHER_WITH_FMA void raw_multiply_each(Ball* values, const Ball* factors, std::size_t count) {
+  Loops::multiply_each(values, factors, count);
+}
+SQUASHER_WITH_FMA void raw_sigmoid(Ball* value, Ball* slope) { Loops::sigmoid_each(value, slope, 1); }
+SQUASHER_WITH_FMA void raw_add(Ball* total, const Ball* term) {
+  Rules::store(Rules::finish(Rules::plus(Rules::term(Rules::load(total, 0)), Rules::load(term, 0))), total, 0);
+}
+
+// By its bits: a caller's denormals-are-zero flag must not make 2^-1074 look like 0.
+bool is_zero(double x) { return std::bit_cast<std::uint64_t>(x) << 1U == 0; }
+bool is_zero(const Ball& a) { return is_zero(a.midpoint()) && is_zero(a.radius()); }
+
+void replace_nan(Ball& a) {
+  if (!a.is_finite()) a = Ball::whole_line();
+}
+
+// The next double, by its bits.
+double next_up(double x) {
+  if (x == infinity) return x;
+  const auto bits = std::bit_cast<std::int64_t>(x);
+  return is_zero(x) ? std::numeric_limits<double>::denorm_min() : std::bit_cast<double>(bits < 0 ? bits - 1 : bits + 1);
+}
+
+// An upper bound of a + b in any rounding mode, given subnormals. A result of 0 is exact.
+[[gnu::noinline]] void add_up(const double* a, const double* b, double* sum) {
+  *sum = *a + *b;
+  if (!is_zero(*a) && !is_zero(*b) && !is_zero(*sum)) *sum = next_up(*sum);
+}
+
+double sum_up(double a, double b) {
+  double sum = 0;
+  const StandardFloatEnvironment environment;
+  asm volatile("" : "+m"(a), "+m"(b));
+  add_up(&a, &b, &sum);
+  asm volatile("" : "+m"(sum));
+  return sum;
+}
+
+Activated<Ball> to_balls(const Activated<Interval>& result) { return {Ball(result.value), Ball(result.slope)}; }
+
+}  // namespace
+
+Ball::Ball(double midpoint, double radius) : midpoint_(midpoint), radius_(radius) {
+  if (!std::isfinite(midpoint) || !std::isfinite(radius)) refuse_special_value();
+  if (std::signbit(radius) && !is_zero(radius)) throw InputError("the radius of a Ball must not be negative");
+}
+
+Ball::Ball(const Interval& value) : midpoint_(value.approx_double()) {
+  const double above = sum_up(value.upper_double(), -midpoint_);
+  const double below = sum_up(midpoint_, -value.lower_double());
+  // Doubles of one sign are ordered like their bits.
+  radius_ = std::bit_cast<double>(
+      std::max(std::bit_cast<std::uint64_t>(std::fabs(above)), std::bit_cast<std::uint64_t>(std::fabs(below))));
+  if (!std::isfinite(above) || !std::isfinite(below) || value.may_be_undefined()) *this = whole_line();
+}
+
+Ball Ball::whole_line() {
+  Ball ball;
+  ball.radius_ = infinity;
+  return ball;
+}
+
+void Ball::refuse_special_value() { throw InputError("a Ball needs a finite number, not NaN or an infinity"); }
+
+double Ball::lower() const { return -sum_up(-midpoint_, radius_); }
+double Ball::upper() const { return sum_up(midpoint_, radius_); }
+
+Ball operator+(const Ball& a, const Ball& b) {
+  if (is_zero(a)) return b;
+  if (is_zero(b)) return a;
+  Ball sum = a;
+  {
+    const StandardFloatEnvironment environment;
+    raw_add(&sum, &b);
+  }
+  return sum.is_finite() ? sum : Ball(a.to_interval() + b.to_interval());
+}
+
+Ball operator-(const Ball& a, const Ball& b) { return a + -b; }
+
+Ball operator*(const Ball& a, const Ball& b) {
+  if (is_zero(a) || is_zero(b)) return {};
+  Ball product = a;
+  {
+    const StandardFloatEnvironment environment;
+    raw_multiply_each(&product, &b, 1);
+  }
+  return product.is_finite() ? product : Ball(a.to_interval() * b.to_interval());
+}
+
+Ball operator/(const Ball& a, const Ball& b) { return Ball(a.to_interval() / b.to_interval()); }
+
+Activated<Ball> sigmoid_with_slope(const Ball& z) {
+  // Endpoints do better on a wide ball, and in a tail that the least radius would drown.
+  if (z.radius() > 0x1p-8 || std::fabs(z.midpoint()) > 650) return to_balls(sigmoid_with_slope(z.to_interval()));
+  Activated<Ball> result = {z, z};
+  const StandardFloatEnvironment environment;
+  raw_sigmoid(&result.value, &result.slope);
+  return result;
+}
+
+Activated<Ball> relu_with_slope(const Ball& z) {
+  // A comparison with subnormals flushed can only fail to see that the ball avoids 0.
+  if (z.midpoint() > z.radius()) return {z, Ball(1)};
+  if (-z.midpoint() > z.radius()) return {};
+  return to_balls(relu_with_slope(z.to_interval()));
+}
+
+std::ostream& operator<<(std::ostream& stream, const Ball& a) { return stream << a.to_interval(); }
+
+void ArrayOps<Ball>::multiply_add(const MatrixProduct<Ball>& product) {
+  const StandardFloatEnvironment environment;
+  raw_multiply_add(product);
+  for (std::size_t i = 0; i < product.rows; ++i) {
+    for (std::size_t k = 0; k < product.columns; ++k) replace_nan(product.out(i, k));
+  }
+}
+
+void ArrayOps<Ball>::add_rows(const RowSums<Ball>& sums) {
+  const StandardFloatEnvironment environment;
+  raw_add_rows(sums);
+  for (std::size_t i = 0; i < sums.rows; ++i) replace_nan(sums.totals[i * sums.total_step]);
+}
+
+void ArrayOps<Ball>::multiply_each(Ball* values, const Ball* factors, std::size_t count) {
+  const StandardFloatEnvironment environment;
+  raw_multiply_each(values, factors, count);
+  std::for_each_n(values, count, replace_nan);
+}
+
+void ArrayOps<Ball>::activate(Activation activation, Ball* values, Ball* slopes, std::size_t count) {
+  const StandardFloatEnvironment environment;
+  for (std::size_t i = 0; i < count; ++i) {
+    Ball slope = values[i];
+    if (activation == Activation::sigmoid && values[i].radius() <= 0x1p-8) {
+      raw_sigmoid(&values[i], &slope);
+    } else if (values[i].is_finite()) {
+      ElementwiseOps<Ball>::activate(activation, &values[i], &slope, 1);
+    }
+    if (slopes != nullptr) slopes[i] = slope;
+  }
+}
+
+}  // namespace squasher

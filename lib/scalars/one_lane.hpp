@@ -1,0 +1,66 @@
+#pragma once
+
+// The arithmetic rules are templates over a vector of doubles. This is the vector with one lane, which serves the
+// public scalars and CPUs without SIMD; evaluate/kernels/simd_lanes.hpp is its twin.
+
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+/// Marks a rule. It has to be inlined to take on its caller's instruction set.
+#define SQUASHER_RULE [[gnu::always_inline]] inline
+
+/// Compiles a function a second time for CPUs with a multiply-add instruction, which saves a call to std::fma.
+#if defined(__x86_64__) && !defined(__FMA__)
+#define SQUASHER_WITH_FMA __attribute__((target_clones("fma", "default")))
+#else
+#define SQUASHER_WITH_FMA
+#endif
+
+namespace squasher {
+
+struct OneLane {
+  static constexpr std::size_t width = 1;
+  /// How many vectors a matrix product keeps in registers for its sums.
+  static constexpr std::size_t accumulators = 8;
+  double raw;
+
+  SQUASHER_RULE static OneLane all(double x) { return {x}; }
+  SQUASHER_RULE static OneLane load(const std::byte* from) {
+    OneLane lane;
+    std::memcpy(&lane.raw, from, sizeof(double));
+    return lane;
+  }
+  SQUASHER_RULE void store(std::byte* to) const { std::memcpy(to, &raw, sizeof(double)); }
+};
+
+SQUASHER_RULE OneLane operator+(OneLane a, OneLane b) { return {a.raw + b.raw}; }
+SQUASHER_RULE OneLane operator-(OneLane a, OneLane b) { return {a.raw - b.raw}; }
+SQUASHER_RULE OneLane operator*(OneLane a, OneLane b) { return {a.raw * b.raw}; }
+SQUASHER_RULE OneLane operator/(OneLane a, OneLane b) { return {a.raw / b.raw}; }
+/// a b + c, rounded once.
+SQUASHER_RULE OneLane fused(OneLane a, OneLane b, OneLane c) { return {std::fma(a.raw, b.raw, c.raw)}; }
+SQUASHER_RULE OneLane magnitude(OneLane a) { return {std::fabs(a.raw)}; }
+/// a < b ? yes : no, so `no` if either is NaN.
+SQUASHER_RULE OneLane if_less(OneLane a, OneLane b, OneLane yes, OneLane no) { return a.raw < b.raw ? yes : no; }
+/// The double whose sign and exponent field are the low 12 bits of `a`.
+SQUASHER_RULE OneLane low_bits_as_exponent(OneLane a) {
+  return {std::bit_cast<double>(std::bit_cast<std::uint64_t>(a.raw) << 52U)};
+}
+
+/// Where the words of a scalar lie: word w of lane l at (w * Lanes + l) * 8 bytes. A vector holds one part of them.
+template <class Vector, std::size_t Lanes>
+struct WordAccess {
+  static constexpr std::size_t parts = Lanes / Vector::width;
+
+  SQUASHER_RULE static Vector load(const void* scalar, std::size_t word, std::size_t part) {
+    return Vector::load(static_cast<const std::byte*>(scalar) + (word * Lanes + part * Vector::width) * 8);
+  }
+  SQUASHER_RULE static void store(Vector value, void* scalar, std::size_t word, std::size_t part) {
+    value.store(static_cast<std::byte*>(scalar) + (word * Lanes + part * Vector::width) * 8);
+  }
+};
+
+}  // namespace squasher
