@@ -1,0 +1,50 @@
+#pragma once
+
+// The arithmetics that `enclose` chooses from, and its first guess from the size of the weights and inputs.
+
+#include <algorithm>
+#include <vector>
+
+#include "squasher/evaluate/enclose.hpp"
+
+namespace squasher::detail {
+
+/// What exponents a scalar holds: a double's, the wide and long balls' own, or any.
+enum class Range { narrow, wide, unbounded };
+
+struct Arithmetic {
+  static constexpr int ball_bits = 53;
+  static constexpr int longest_ball_bits = 1024;
+
+  int bits = ball_bits;
+  Range range = Range::narrow;
+
+  /// The cheapest one with at least these.
+  [[nodiscard]] static Arithmetic with(double bits, Range range);
+
+  friend auto operator<=>(const Arithmetic&, const Arithmetic&) = default;
+};
+
+/// The cheapest that does what both do.
+[[nodiscard]] inline Arithmetic join(Arithmetic a, Arithmetic b) {
+  return {std::max(a.bits, b.bits), std::max(a.range, b.range)};
+}
+
+/// A subnet on a sample gets the join of their two arithmetics. This is a guess: results are checked, and rest on none
+/// of it.
+struct Estimate {
+  std::vector<Arithmetic> subnets;
+  std::vector<Arithmetic> samples;
+  /// The least that can deliver the accuracy at all.
+  Arithmetic base;
+  /// Beyond this precision, the width of the inputs leaves nothing to gain.
+  int useful_bits = Accuracy::max_bits;
+};
+
+[[nodiscard]] Estimate estimate(const Problem& problem, Accuracy accuracy, std::size_t samples);
+
+[[nodiscard]] inline std::size_t size_of(const Numbers& numbers) {
+  return std::visit([](const auto& span) { return span.size(); }, numbers);
+}
+
+}  // namespace squasher::detail

@@ -1,0 +1,165 @@
+#include "evaluate/backend.hpp"
+
+#include <numeric>
+
+#include "squasher/evaluate/evaluator.hpp"
+#include "squasher/scalars/convert.hpp"
+
+namespace squasher::detail {
+namespace {
+
+// Calls work(T()) for the arithmetic's scalar T.
+auto with_scalar(Arithmetic arithmetic, auto work) {
+  if (arithmetic.range == Range::narrow) return work(Ball());
+  return work(Interval());
+}
+
+/// Reads a problem's numbers as T.
+template <FieldScalar T>
+struct Reader {
+  const Problem& problem;
+  Bits bits;
+
+  /// Appends the chosen rows of a table that starts at `offset`.
+  void append(std::vector<T>& to, const Numbers& table, std::size_t offset, std::size_t width,
+              const Indices& rows) const {
+    to.reserve(to.size() + rows.size() * width);
+    std::visit(
+        [&](const auto& numbers) {
+          for (const std::size_t row : rows) {
+            for (const auto& number : numbers.subspan(offset + row * width, width))
+              to.push_back(convert<T>(number, bits));
+          }
+        },
+        table);
+  }
+
+  [[nodiscard]] std::vector<T> rows(const Numbers& table, std::size_t width, const Indices& samples,
+                                    std::span<const AffineScale> scales) const {
+    std::vector<T> values;
+    append(values, table, 0, width, samples);
+    // (raw - offset) / scale, a column at a time.
+    std::vector<T> column(scales.empty() ? 0 : samples.size());
+    for (std::size_t i = 0; i < scales.size(); ++i) {
+      const Bits spare(bits.value + 16);
+      const T factor = convert<T>(1 / scales[i].scale.to_interval(spare), bits);
+      std::fill(column.begin(), column.end(), convert<T>(-scales[i].offset, bits));
+      ArrayOps<T>::add_rows({.totals = column.data(),
+                             .total_step = 1,
+                             .values = {&values[i], width, 0},
+                             .rows = column.size(),
+                             .terms = 1});
+      ArrayOps<T>::multiply_add({.out = {&values[i], 0, width},
+                                 .start = {},
+                                 .left = {&factor, 0, 0},
+                                 .right = {column.data(), 0, 1},
+                                 .rows = 1,
+                                 .columns = column.size(),
+                                 .terms = 1});
+    }
+    return values;
+  }
+
+  [[nodiscard]] std::vector<T> inputs(const Indices& samples) const {
+    return rows(problem.inputs, problem.shape.inputs(problem.image), samples, problem.scaling.inputs);
+  }
+  [[nodiscard]] std::vector<T> labels(const Indices& samples) const {
+    return rows(problem.labels, problem.shape.outputs(), samples, problem.scaling.label);
+  }
+
+  [[nodiscard]] std::vector<T> weights(const Indices& subnets, bool with_bias) const {
+    const Shape& shape = problem.shape;
+    std::vector<T> values;
+    values.reserve(subnets.size() * (shape.weights_per_subnet() + 1) + 1);
+    append(values, problem.weights, 0, shape.weights_per_subnet(), subnets);
+    if (shape.has_output_bias()) {
+      append(values, problem.weights, shape.output_bias_index(), 1, {0});
+      if (!with_bias) values.back() = T(0);
+    }
+    if (shape.outer_count() > 0) append(values, problem.weights, shape.outer_index(0), 1, subnets);
+    return values;
+  }
+
+  [[nodiscard]] Evaluator<T> evaluator(std::size_t subnets, unsigned threads) const {
+    std::vector<T> ridge;
+    append(ridge, problem.ridge, 0, 1, {0});
+    return Evaluator<T>(problem.shape.with_subnets(subnets), {problem.image, ridge[0], threads});
+  }
+};
+
+template <FieldScalar T>
+std::vector<Interval> to_intervals(std::vector<T> values) {
+  if constexpr (std::same_as<T, Interval>) {
+    return values;
+  } else {
+    std::vector<Interval> intervals;
+    intervals.reserve(values.size());
+    for (const T& value : values) intervals.push_back(value.to_interval());
+    return intervals;
+  }
+}
+
+}  // namespace
+
+Indices all_indices(std::size_t count) {
+  Indices indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
+Interval interval_at(const Numbers& numbers, std::size_t index, Bits bits) {
+  return std::visit([&](const auto& span) { return convert<Interval>(span[index], bits); }, numbers);
+}
+
+Enclosures Backend::whole(Arithmetic arithmetic, std::size_t samples, bool gradient) const {
+  return with_scalar(arithmetic, [&]<FieldScalar T>(const T& /*scalar*/) {
+    const Reader<T> read = {problem, Bits(arithmetic.bits)};
+    const Indices all_samples = all_indices(samples);
+    const std::vector<T> weights = read.weights(all_indices(problem.shape.subnets()), true);
+    const std::vector<T> inputs = read.inputs(all_samples);
+    Evaluator<T> evaluator = read.evaluator(problem.shape.subnets(), threads);
+    std::vector<T> values(samples * problem.shape.outputs());
+    std::vector<T> derivatives(gradient ? weights.size() : 0);
+    Enclosures result;
+    if (size_of(problem.labels) == 0) {
+      evaluator.outputs(weights, inputs, values);
+    } else {
+      const std::vector<T> targets = read.labels(all_samples);
+      result.risk =
+          convert<Interval>(gradient ? evaluator.risk_and_gradient(weights, inputs, targets, derivatives, values)
+                                     : evaluator.risk(weights, inputs, targets, values),
+                            read.bits);
+    }
+    result.outputs = to_intervals(std::move(values));
+    result.gradient = to_intervals(std::move(derivatives));
+    return result;
+  });
+}
+
+std::vector<Interval> Backend::outputs(Arithmetic arithmetic, const Indices& subnets, const Indices& samples) const {
+  return with_scalar(arithmetic, [&]<FieldScalar T>(const T& /*scalar*/) {
+    const Reader<T> read = {problem, Bits(arithmetic.bits)};
+    std::vector<T> values(samples.size() * problem.shape.outputs());
+    read.evaluator(subnets.size(), threads).outputs(read.weights(subnets, false), read.inputs(samples), values);
+    return to_intervals(std::move(values));
+  });
+}
+
+std::vector<Interval> Backend::gradient(Arithmetic arithmetic, const Indices& subnets, const Indices& samples,
+                                        std::span<const Interval> output_weights) const {
+  return with_scalar(arithmetic, [&]<FieldScalar T>(const T& /*scalar*/) {
+    const Reader<T> read = {problem, Bits(arithmetic.bits)};
+    const std::vector<T> weights = read.weights(subnets, false);
+    std::vector<T> derivatives(weights.size());
+    read.evaluator(subnets.size(), threads)
+        .backpropagate(weights, read.inputs(samples), read.rows(output_weights, problem.shape.outputs(), samples, {}),
+                       derivatives);
+    return to_intervals(std::move(derivatives));
+  });
+}
+
+std::vector<Interval> Backend::labels(Bits bits) const {
+  return Reader<Interval>{problem, bits}.labels(all_indices(size_of(problem.labels) / problem.shape.outputs()));
+}
+
+}  // namespace squasher::detail

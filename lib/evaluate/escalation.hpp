@@ -1,0 +1,46 @@
+#pragma once
+
+// When a result falls short, and which arithmetic to try next.
+
+#include <optional>
+
+#include "evaluate/arithmetic.hpp"
+
+namespace squasher::detail {
+
+class Escalation {
+ public:
+  Escalation(Accuracy accuracy, int useful_bits) : accuracy_(accuracy), useful_bits_(useful_bits) {}
+
+  /// The next arithmetic for a value that `used` gave; `used` itself if the value is good or nothing is left to try.
+  [[nodiscard]] Arithmetic after(const Interval& value, Arithmetic used) const {
+    if (value.relative_accuracy_bits() >=
+        (accuracy_.is_fixed() ? accuracy_.wanted_bits() / 2 : accuracy_.wanted_bits())) {
+      return used;
+    }
+    if (used.range != Range::unbounded && left_range(value, used.range)) {
+      return {used.bits, used.range == Range::narrow ? Range::wide : Range::unbounded};
+    }
+    if (accuracy_.is_fixed() || used.bits >= useful_bits_ + 32) return used;
+    return Arithmetic::with(used.bits + 1, used.range);
+  }
+
+  /// Whether `work` multiply-adds in this arithmetic are within the limit that `enclose` documents.
+  [[nodiscard]] bool affords(Arithmetic arithmetic, double work) const {
+    if (arithmetic.bits <= std::max(Arithmetic::longest_ball_bits, 4 * accuracy_.wanted_bits())) return true;
+    const double length = arithmetic.bits / 2048.0;
+    return work * length * length <= 30'000;
+  }
+
+ private:
+  [[nodiscard]] static bool left_range(const Interval& value, Range range) {
+    // A ball's least radius, times a large weight, can drown a value that is not tiny itself.
+    if (!value.is_finite() || (range == Range::narrow && value.contains_zero())) return true;
+    return value.binary_exponent() < (range == Range::narrow ? -800 : -(std::int64_t{1} << 38));
+  }
+
+  Accuracy accuracy_;
+  int useful_bits_;
+};
+
+}  // namespace squasher::detail
