@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace squasher {
+
+/// A larger file is refused, and so is one that unpacks to more.
+inline constexpr std::size_t max_file_bytes = (std::size_t{1} << 31) - 1;
+
+/// The bytes of a file, unpacked if it is gzipped. The path "-" is standard input. Failures are InputErrors.
+[[nodiscard]] std::string read_file(const std::filesystem::path& path);
+
+struct OutputFile {
+  std::filesystem::path path;
+  std::string content;
+};
+
+/// Writes all the files whole, or throws InputError and leaves what was there: each goes to a temporary file beside
+/// its place, and they are renamed once all are on disk. Missing folders are made.
+void write_files(const std::vector<OutputFile>& files);
+void write_file(const std::filesystem::path& path, std::string content);
+
+/// Throws the InputError that writing there would, as far as it can be foreseen. Call it before a long computation.
+void check_writable(const std::filesystem::path& path);
+
+}  // namespace squasher

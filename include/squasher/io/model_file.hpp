@@ -1,0 +1,43 @@
+#pragma once
+
+// Network files and ONNX models. Whatever is wrong with one is an InputError that names the place.
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "squasher/io/json_writer.hpp"
+#include "squasher/io/numbers.hpp"
+#include "squasher/networks/model.hpp"
+
+namespace squasher {
+
+/// A network file or an ONNX multilayer perceptron, told apart by content.
+[[nodiscard]] Model read_model(const std::filesystem::path& path, Numbers numbers = Numbers::exact);
+
+/// The bytes of an ONNX file, as a multilayer network. Affine steps are folded exactly into the layer next to them.
+[[nodiscard]] Model parse_onnx(std::string_view bytes);
+
+/// What a network file holds.
+struct NetworkFile {
+  Network<Exact> network;
+  Scaling scaling = {};
+  /// The "training" object: whatever `train --resume` needs, as text.
+  std::map<std::string, std::string> training = {};
+};
+
+[[nodiscard]] NetworkFile read_network(const std::filesystem::path& path, Numbers numbers = Numbers::exact);
+[[nodiscard]] NetworkFile parse_network(std::string_view text, Numbers numbers = Numbers::exact);
+
+/// Writes the file whole or not at all. It reads back exactly.
+void write_network(const std::filesystem::path& path, const NetworkFile& file);
+/// The same object, inside other JSON.
+void write_network(JsonWriter& json, const NetworkFile& file);
+
+/// The fields "subnets" and "outer", nested as in a network file. `write(i)` writes the value for flat index i.
+void write_weight_fields(JsonWriter& json, const Shape& shape, const std::function<void(std::size_t)>& write);
+
+}  // namespace squasher

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "squasher/io/numbers.hpp"
+
+namespace squasher {
+
+class JsonCursor;
+
+/// A small JSON document as a tree whose numbers keep their text. The text that was parsed must outlive it.
+/// Asking for what is not there is an InputError that gives the line and column.
+class JsonValue {
+ public:
+  enum class Kind { null, boolean, number, string, array, object };
+
+  [[nodiscard]] static JsonValue parse(std::string_view document);
+
+  [[nodiscard]] Kind kind() const { return kind_; }
+  /// The items of an array.
+  [[nodiscard]] const std::vector<JsonValue>& items() const;
+  /// The members of an object, in the file's order. Each knows its `key`.
+  [[nodiscard]] const std::vector<JsonValue>& members() const;
+  [[nodiscard]] const std::string& key() const { return key_; }
+  /// A member, or null.
+  [[nodiscard]] const JsonValue* find(std::string_view name) const;
+  [[nodiscard]] const JsonValue& at(std::string_view name) const;
+
+  /// The content of a string, or the text of a number, true or false.
+  [[nodiscard]] const std::string& text() const;
+  /// A bare number or one in a string.
+  [[nodiscard]] Exact number(Numbers numbers = Numbers::exact) const;
+  /// This value as it stands in the document, for instance for `parse_network`.
+  [[nodiscard]] std::string_view source() const { return document_.substr(begin_, end_ - begin_); }
+
+  /// Throws an InputError with this value's place before the message.
+  [[noreturn]] void fail(std::string_view message) const;
+
+ private:
+  static JsonValue read(JsonCursor& cursor);
+
+  Kind kind_ = Kind::null;
+  std::string key_;
+  std::string text_;
+  std::vector<JsonValue> children_;
+  std::string_view document_;
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+};
+
+}  // namespace squasher

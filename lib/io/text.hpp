@@ -1,0 +1,42 @@
+#pragma once
+
+// Small things that every reader of text needs.
+
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "squasher/scalars/error.hpp"
+
+namespace squasher {
+
+/// Runs `read`, and puts `place`, such as a file's name, before its complaint.
+template <std::invocable Read>
+auto naming(std::string_view place, const Read& read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    throw InputError(std::string(place) + ": " + error.what());
+  }
+}
+
+/// The bytes in the UTF-8 character that starts `text`, or 0 if there is no valid one.
+[[nodiscard]] std::size_t utf8_length(std::string_view text);
+
+/// A user's text for a message: in quotes, cut short, and without control characters.
+[[nodiscard]] std::string quote(std::string_view text);
+
+/// "1 column", "2 columns".
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+
+/// Without blanks at either end.
+[[nodiscard]] std::string_view trim(std::string_view text);
+
+/// Equal but for the case of ASCII letters.
+[[nodiscard]] bool equal_ignoring_case(std::string_view a, std::string_view b);
+
+/// Drops a byte order mark, and turns text that is marked as UTF-16 into UTF-8, which it keeps in `storage`.
+[[nodiscard]] std::string_view as_utf8(std::string_view bytes, std::string& storage);
+
+}  // namespace squasher
