@@ -4,7 +4,7 @@ include(Catch)
 
 add_library(squasher_test_support INTERFACE)
 target_include_directories(squasher_test_support INTERFACE . ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(squasher_test_support INTERFACE squasher::squasher nlohmann_json::nlohmann_json flint-arb flint)
+target_link_libraries(squasher_test_support INTERFACE squasher::squasher nlohmann_json::nlohmann_json flint-arb flint mpfi hwy::hwy)
 
 # One test program per folder: tests/NAME/*.cpp becomes test_NAME. A folder's extra.cmake adds what only it needs.
 foreach(folder core scalars networks evaluate kernels learning prover theory embedded proofs io cli)

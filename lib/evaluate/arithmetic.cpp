@@ -36,7 +36,7 @@ double log_norm(std::span<const T> numbers) {
 }
 
 // The relative accuracy of the widest of the numbers.
-int accuracy_of(const Numbers& numbers, std::size_t first, std::size_t count) {
+int accuracy_of(const NumberSpan& numbers, std::size_t first, std::size_t count) {
   int bits = Accuracy::max_bits;
   if (const auto* intervals = std::get_if<std::span<const Interval>>(&numbers)) {
     for (const Interval& x : intervals->subspan(first, count)) bits = std::min(bits, x.relative_accuracy_bits());
@@ -124,7 +124,7 @@ Estimate estimate(const Problem& problem, Accuracy accuracy, std::size_t samples
     result.samples.push_back(arithmetic_for(excess > 4 ? usual_z + excess : 0,
                                             accuracy_of(problem.inputs, sample * width, width), accuracy));
   }
-  for (const Numbers* numbers : {&problem.weights, &problem.inputs, &problem.labels}) {
+  for (const NumberSpan* numbers : {&problem.weights, &problem.inputs, &problem.labels}) {
     result.useful_bits = std::min(result.useful_bits, accuracy_of(*numbers, 0, detail::size_of(*numbers)));
   }
   return result;

@@ -43,7 +43,7 @@ struct Estimate {
 
 [[nodiscard]] Estimate estimate(const Problem& problem, Accuracy accuracy, std::size_t samples);
 
-[[nodiscard]] inline std::size_t size_of(const Numbers& numbers) {
+[[nodiscard]] inline std::size_t size_of(const NumberSpan& numbers) {
   return std::visit([](const auto& span) { return span.size(); }, numbers);
 }
 

@@ -21,7 +21,7 @@ struct Reader {
   Bits bits;
 
   /// Appends the chosen rows of a table that starts at `offset`.
-  void append(std::vector<T>& to, const Numbers& table, std::size_t offset, std::size_t width,
+  void append(std::vector<T>& to, const NumberSpan& table, std::size_t offset, std::size_t width,
               const Indices& rows) const {
     to.reserve(to.size() + rows.size() * width);
     std::visit(
@@ -34,7 +34,7 @@ struct Reader {
         table);
   }
 
-  [[nodiscard]] std::vector<T> rows(const Numbers& table, std::size_t width, const Indices& samples,
+  [[nodiscard]] std::vector<T> rows(const NumberSpan& table, std::size_t width, const Indices& samples,
                                     std::span<const AffineScale> scales) const {
     std::vector<T> values;
     append(values, table, 0, width, samples);
@@ -107,7 +107,7 @@ Indices all_indices(std::size_t count) {
   return indices;
 }
 
-Interval interval_at(const Numbers& numbers, std::size_t index, Bits bits) {
+Interval interval_at(const NumberSpan& numbers, std::size_t index, Bits bits) {
   return std::visit([&](const auto& span) { return convert<Interval>(span[index], bits); }, numbers);
 }
 

@@ -34,6 +34,6 @@ struct Backend {
   [[nodiscard]] std::vector<Interval> labels(Bits bits) const;
 };
 
-[[nodiscard]] Interval interval_at(const Numbers& numbers, std::size_t index, Bits bits);
+[[nodiscard]] Interval interval_at(const NumberSpan& numbers, std::size_t index, Bits bits);
 
 }  // namespace squasher::detail

@@ -16,6 +16,9 @@ template <Packable T>
 class TunedRunner final : public TileRunner<T> {
  public:
   void run(const Tile<T>& tile) override {
+    if constexpr (std::same_as<T, Ball>) {
+      if (has_huge_factor(tile)) return repair(tile);
+    }
     {
       const StandardFloatEnvironment environment;
       pass_for(tile).run(tile);
@@ -33,6 +36,16 @@ class TunedRunner final : public TileRunner<T> {
     if (!pass && tiny) pass = std::make_unique<TilePass<T>>();
     if (!pass) pass = std::make_unique<TilePass<Pack<T>>>();
     return *pass;
+  }
+
+  // A Ball loses what is below 2^-1000, which a huge factor would bring back up.
+  static bool has_huge_factor(const Tile<Ball>& tile) {
+    const auto any_huge = [](const Ball* values, std::size_t count) {
+      return values != nullptr &&
+             std::any_of(values, values + count, [](const Ball& x) { return std::fabs(x.midpoint()) > 0x1p200; });
+    };
+    return any_huge(tile.inner, tile.inner_count()) || any_huge(tile.outer, tile.subnets) ||
+           any_huge(tile.inputs, tile.samples * tile.shape->inputs(tile.image));
   }
 
   static bool is_finite(const T* values, std::size_t count) {

@@ -88,39 +88,58 @@ class ArrayLoops {
     if constexpr (Columns > 1) columns_from<Rows, Columns / 2>(product, row, column);
   }
 
+  // The same matrix from (row, column) on. Hiding the address keeps g++ from tracking one per element of a tile
+  // through all the outer loops, which takes longer than a small product itself.
+  template <class Element>
+  SQUASHER_RULE static Strided<Element> from(Strided<Element> matrix, std::size_t row, std::size_t column) {
+    matrix.data = &matrix(row, column);
+    asm("" : "+r"(matrix.data));
+    return matrix;
+  }
+
   // Rows x Columns sums stay in registers, so that each loaded factor serves several.
   template <std::size_t Rows, std::size_t Columns>
   SQUASHER_RULE static void tile(const MatrixProduct<Stored>& product, std::size_t row, std::size_t column,
                                  std::size_t part) {
     Sum sums[Rows][Columns];
-    add_term<true>(sums, product, row, column, 0, part);
-    for (std::size_t j = 1; j < product.terms; ++j) add_term<false>(sums, product, row, column, j, part);
+    Strided<const Stored> left = from(product.left, row, 0);
+    Strided<const Stored> right = from(product.right, 0, column);
+    add_term<true>(sums, left, right, part);
+    for (std::size_t j = product.terms; j > 1; --j) {
+      left = from(left, 0, 1);
+      right = from(right, 1, 0);
+      add_term<false>(sums, left, right, part);
+    }
+    // The start comes last: a large running total then costs one rounding, not one per term.
+    if (product.start.data != nullptr) {
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < Rows; ++i) {
+        const Strided<const Stored> start = from(product.start, row + i, column);
+#pragma GCC unroll 4
+        for (std::size_t k = 0; k < Columns; ++k) sums[i][k] = Rules::plus(sums[i][k], Rules::load(&start(0, k), part));
+      }
+    }
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < Rows; ++i) {
+      const Strided<Stored> out = from(product.out, row + i, column);
 #pragma GCC unroll 4
-      for (std::size_t k = 0; k < Columns; ++k) {
-        // The start comes last: a large running total then costs one rounding, not one per term.
-        if (product.start.data != nullptr) {
-          sums[i][k] = Rules::plus(sums[i][k], Rules::load(&product.start(row + i, column + k), part));
-        }
-        Rules::store(Rules::finish(sums[i][k]), &product.out(row + i, column + k), part);
-      }
+      for (std::size_t k = 0; k < Columns; ++k) Rules::store(Rules::finish(sums[i][k]), &out(0, k), part);
     }
   }
 
   template <bool First, std::size_t Rows, std::size_t Columns>
-  SQUASHER_RULE static void add_term(Sum (&sums)[Rows][Columns], const MatrixProduct<Stored>& product, std::size_t row,
-                                     std::size_t column, std::size_t j, std::size_t part) {
+  SQUASHER_RULE static void add_term(Sum (&sums)[Rows][Columns], const Strided<const Stored>& left,
+                                     const Strided<const Stored>& right, std::size_t part) {
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < Rows; ++i) {
-      const typename Rules::Factor left = Rules::factor(Rules::load(&product.left(row + i, j), part));
+      const typename Rules::Factor factor = Rules::factor(Rules::load(&left(i, 0), part));
 #pragma GCC unroll 4
       for (std::size_t k = 0; k < Columns; ++k) {
-        const Value right = Rules::load(&product.right(j, column + k), part);
+        const Value value = Rules::load(&right(0, k), part);
         if constexpr (First) {
-          sums[i][k] = Rules::product(left, right);
+          sums[i][k] = Rules::product(factor, value);
         } else {
-          sums[i][k] = Rules::plus_product(sums[i][k], left, right);
+          sums[i][k] = Rules::plus_product(sums[i][k], factor, value);
         }
       }
     }

@@ -58,11 +58,11 @@ concept EnclosableNumber = std::same_as<T, Exact> || std::same_as<T, double> || 
 
 namespace detail {
 
-using Numbers = std::variant<std::span<const Exact>, std::span<const double>, std::span<const Interval>>;
+using NumberSpan = std::variant<std::span<const Exact>, std::span<const double>, std::span<const Interval>>;
 
 struct Problem {
   const Shape& shape;
-  Numbers weights, ridge, inputs, labels;
+  NumberSpan weights, ridge, inputs, labels;
   ImageSize image;
   const Scaling& scaling;
 };

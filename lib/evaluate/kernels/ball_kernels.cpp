@@ -11,7 +11,9 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace squasher::HWY_NAMESPACE {
-const PackKernels<Ball>* ball_kernels() { return kernels_of<Ball, BallRules<Vector, pack_lanes>>(); }
+const PackKernels<Ball>* ball_kernels() {
+  return kernels_of<Ball, BallRules<Vector, pack_lanes>, BallRules<InterleavedVector<Ball>, pack_lanes>>();
+}
 }  // namespace squasher::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

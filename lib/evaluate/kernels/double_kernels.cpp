@@ -10,7 +10,9 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace squasher::HWY_NAMESPACE {
-const PackKernels<double>* double_kernels() { return kernels_of<double, DoubleRules<Vector, pack_lanes>>(); }
+const PackKernels<double>* double_kernels() {
+  return kernels_of<double, DoubleRules<Vector, pack_lanes>, DoubleRules<InterleavedVector<double>, pack_lanes>>();
+}
 }  // namespace squasher::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -9,6 +9,7 @@
 
 #include <hwy/highway.h>
 
+#include "evaluate/kernels/interleaved.hpp"
 #include "evaluate/kernels/pack.hpp"
 #include "scalars/array_loops.hpp"
 
@@ -47,7 +48,13 @@ inline Vector low_bits_as_exponent(Vector a) {
 using Vector = OneLane;
 #endif
 
-template <Packable T, ArithmeticRules Rules>
+/// Four vectors at a time, or a whole pack, for the sigmoid.
+inline constexpr std::size_t interleaved_packs = std::max<std::size_t>(4 * Vector::width / pack_lanes, 1);
+template <Packable T>
+using InterleavedVector = Interleaved<Vector, pack_lanes, interleaved_packs, sizeof(Pack<T>)>;
+
+/// `InterleavedRules` are the same rules over InterleavedVector<T>, or `Rules` again.
+template <Packable T, ArithmeticRules Rules, ArithmeticRules InterleavedRules>
 struct CompiledLoops {
   using Loops = ArrayLoops<Rules, Pack<T>>;
 
@@ -57,13 +64,18 @@ struct CompiledLoops {
     Loops::multiply_each(values, factors, count);
   }
   [[gnu::flatten]] static void sigmoid_each(Pack<T>* values, Pack<T>* slopes, std::size_t count) {
-    Loops::sigmoid_each(values, slopes, count);
+    std::size_t done = 0;
+    for (; !std::same_as<Rules, InterleavedRules> && done + interleaved_packs <= count; done += interleaved_packs) {
+      ArrayLoops<InterleavedRules, Pack<T>>::sigmoid_each(values + done, slopes == nullptr ? nullptr : slopes + done,
+                                                          1);
+    }
+    Loops::sigmoid_each(values + done, slopes == nullptr ? nullptr : slopes + done, count - done);
   }
 };
 
-template <Packable T, ArithmeticRules Rules>
+template <Packable T, ArithmeticRules Rules, ArithmeticRules InterleavedRules = Rules>
 const PackKernels<T>* kernels_of() {
-  using Compiled = CompiledLoops<T, Rules>;
+  using Compiled = CompiledLoops<T, Rules, InterleavedRules>;
   static constexpr PackKernels<T> kernels = {Compiled::multiply_add, Compiled::add_rows, Compiled::multiply_each,
                                              Compiled::sigmoid_each};
   return &kernels;
