@@ -1,0 +1,73 @@
+#pragma once
+
+// Series in 64-bit integers with 60 fraction bits. They build the sigmoid tables at compile time, with the same bits
+// under every compiler and flag. No error bound rests on them: tests/embedded/table_error.cpp proves the tables.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace squasher::q60 {
+
+inline constexpr std::int64_t one = std::int64_t{1} << 60;
+
+/// a * b, within three units, for a product below 8 in size.
+[[nodiscard]] constexpr std::int64_t multiply(std::int64_t a, std::int64_t b) {
+  constexpr std::int64_t low = (std::int64_t{1} << 30) - 1;
+  return (a >> 30) * (b >> 30) + (((a >> 30) * (b & low)) >> 30) + (((a & low) * (b >> 30)) >> 30);
+}
+
+/// The nearest number with `fraction_bits` < 60 fraction bits.
+[[nodiscard]] constexpr std::int64_t round_to(std::int64_t a, int fraction_bits) {
+  return ((a >> (59 - fraction_bits)) + 1) >> 1;
+}
+
+/// exp(x) for |x| <= 1.
+[[nodiscard]] constexpr std::int64_t exp(std::int64_t x) {
+  std::int64_t sum = one;
+  for (int k = 19; k > 0; --k) sum = one + multiply(sum, x) / k;
+  return sum;
+}
+
+/// 1 / x for 1 <= x <= 2: a 30-bit quotient and one Newton step.
+[[nodiscard]] constexpr std::int64_t reciprocal(std::int64_t x) {
+  const std::int64_t rough = ((std::int64_t{1} << 62) / (x >> 29)) << 29;
+  return rough + multiply(rough, one - multiply(x, rough));
+}
+
+/// The near-best polynomial in u, on [-1/2, 1/2], for the tail t(u) = sigma(-a - u 2^-step_bits), given e = exp(-a).
+template <std::size_t Degree>
+[[nodiscard]] constexpr std::array<std::int64_t, Degree + 1> fit_tail(std::int64_t e, int step_bits) {
+  constexpr int order = 2 * Degree + 1;
+  // Taylor coefficients, from t' = 2^-step_bits (t^2 - t).
+  std::int64_t series[order + 1] = {multiply(e, reciprocal(one + e))};
+  for (int k = 0; k < order; ++k) {
+    std::int64_t square = 0;
+    for (int i = 0; i <= k; ++i) square += multiply(series[i], series[k - i]);
+    series[k + 1] = ((square - series[k]) >> step_bits) / (k + 1);
+  }
+  // Each surplus power goes by subtracting a multiple of its Chebyshev polynomial.
+  for (int n = order; n > static_cast<int>(Degree); --n) {
+    std::int64_t term = series[n];
+    for (int k = 1; 2 * k <= n; ++k) {
+      term = -term * (n - 2 * k + 2) * (n - 2 * k + 1) / (16 * k * (n - k));
+      series[n - 2 * k] -= term;
+    }
+  }
+  std::array<std::int64_t, Degree + 1> fit{};
+  for (std::size_t k = 0; k <= Degree; ++k) fit[k] = series[k];
+  return fit;
+}
+
+/// Calls use(segment, fit_tail(...)) for the first `segments` segments of width 2^-step_bits from 0 on.
+template <std::size_t Degree, class Use>
+constexpr void fit_segments(std::size_t segments, int step_bits, Use use) {
+  std::int64_t at_centre = exp(-(one >> (step_bits + 1)));
+  const std::int64_t ratio = multiply(at_centre, at_centre);
+  for (std::size_t segment = 0; segment < segments; ++segment) {
+    use(segment, fit_tail<Degree>(at_centre, step_bits));
+    at_centre = multiply(at_centre, ratio);
+  }
+}
+
+}  // namespace squasher::q60
