@@ -11,6 +11,13 @@ namespace {
 // Calls work(T()) for the arithmetic's scalar T.
 auto with_scalar(Arithmetic arithmetic, auto work) {
   if (arithmetic.range == Range::narrow) return work(Ball());
+  if (arithmetic.range == Range::wide) {
+    if (arithmetic.bits <= 53) return work(WideBall());
+    if (arithmetic.bits <= 128) return work(LongBall<128>());
+    if (arithmetic.bits <= 256) return work(LongBall<256>());
+    if (arithmetic.bits <= 512) return work(LongBall<512>());
+    if (arithmetic.bits <= 1024) return work(LongBall<1024>());
+  }
   return work(Interval());
 }
 

@@ -200,7 +200,10 @@ Measured measure_library(const Row& row) {
     return {1e9 / row.pairs() * best_seconds([&] { (void)enclose(load.network, load.samples, options); })};
   }
   if (row.bits == 0) return measure_evaluator<double>(row, load);
-  return measure_evaluator<Ball>(row, load);
+  if (row.bits == 128) return measure_evaluator<LongBall<128>>(row, load);
+  if (row.bits == 256) return measure_evaluator<LongBall<256>>(row, load);
+  if (row.bits == 1024) return measure_evaluator<LongBall<1024>>(row, load);
+  return row.extreme ? measure_evaluator<WideBall>(row, load) : measure_evaluator<Ball>(row, load);
 }
 
 void write_data(const Row& row, const Samples<double>& samples, const std::string& path) {

@@ -7,6 +7,8 @@
 #include "squasher/evaluate/detail/squared_loss.hpp"
 #include "squasher/evaluate/detail/tiling.hpp"
 #include "squasher/scalars/ball.hpp"
+#include "squasher/scalars/long_ball.hpp"
+#include "squasher/scalars/wide_ball.hpp"
 
 namespace squasher {
 
@@ -183,6 +185,11 @@ T Evaluator<T>::compute_risk(detail::Tile<T> job, InputArray<T> labels, std::spa
 extern template class detail::TilePass<Interval>;
 extern template class Evaluator<double>;
 extern template class Evaluator<Ball>;
+extern template class Evaluator<WideBall>;
+extern template class Evaluator<LongBall<128>>;
+extern template class Evaluator<LongBall<256>>;
+extern template class Evaluator<LongBall<512>>;
+extern template class Evaluator<LongBall<1024>>;
 extern template class Evaluator<Interval>;
 
 }  // namespace squasher

@@ -7,9 +7,8 @@
 
 namespace squasher {
 class Ball;
-class WideBall;
 template <int Precision>
-class LongBall;
+class FloatingBall;
 }  // namespace squasher
 
 namespace squasher::detail {
@@ -79,9 +78,9 @@ class TileRunner {
 };
 
 template <class T>
-inline constexpr bool has_simd_packs = std::same_as<T, double> || std::same_as<T, Ball> || std::same_as<T, WideBall>;
+inline constexpr bool has_simd_packs = std::same_as<T, double> || std::same_as<T, Ball>;
 template <int Precision>
-inline constexpr bool has_simd_packs<LongBall<Precision>> = true;
+inline constexpr bool has_simd_packs<FloatingBall<Precision>> = true;
 
 /// The runner on SIMD packs, compiled in the library.
 template <FieldScalar T>

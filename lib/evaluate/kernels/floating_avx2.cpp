@@ -1,0 +1,10 @@
+#if defined(__x86_64__)
+#define SQUASHER_LANES_AVX2
+
+#include "evaluate/kernels/floating_kernels.hpp"
+#include "scalars/floating/loops.hpp"
+
+namespace squasher::floating {
+constinit const Kernels avx2_kernels = kernels_of<Loops>();
+}  // namespace squasher::floating
+#endif

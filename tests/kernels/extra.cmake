@@ -1,0 +1,2 @@
+target_link_libraries(test_kernels PRIVATE hwy::hwy)
+set_source_files_properties(kernels/fast_math_caller.cpp PROPERTIES COMPILE_OPTIONS "-ffast-math;-ffp-contract=fast")
