@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
 project(squasher VERSION 0.1.0 DESCRIPTION "Sigmoid networks with proven error bounds" LANGUAGES C CXX)
 
+option(SQUASHER_BUILD_LIBRARY "Build more than the header-only squasher::fixed" ON)
 option(SQUASHER_BUILD_IO "Build the file formats and the program" ${PROJECT_IS_TOP_LEVEL})
 option(SQUASHER_BUILD_TESTS "Build the tests, the benchmarks and the examples" OFF)
+option(SQUASHER_INSTALL "Make the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(SQUASHER_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -15,13 +17,25 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)  # The static library can go into somebody's shared one.
 
 # No bound survives reassociation or a multiply-add that the compiler fuses on its own.
-add_compile_options(-fno-fast-math -ffp-contract=off -Wall -Wextra -Wshadow -Wno-psabi
-                    $<$<BOOL:${SQUASHER_WARNINGS_AS_ERRORS}>:-Werror>)
+add_compile_options(-fno-fast-math -ffp-contract=off -fno-semantic-interposition -Wall -Wextra -Wshadow -Wno-psabi
+                    $<$<CONFIG:>:-O2> $<$<BOOL:${SQUASHER_WARNINGS_AS_ERRORS}>:-Werror>)
 
+if(SQUASHER_BUILD_TESTS AND NOT (SQUASHER_BUILD_LIBRARY AND SQUASHER_BUILD_IO))
+  message(FATAL_ERROR "SQUASHER_BUILD_TESTS needs SQUASHER_BUILD_LIBRARY and SQUASHER_BUILD_IO to be ON.")
+endif()
+
+include(GNUInstallDirs)
+include(lib/cmake/dependencies.cmake)
+include(lib/cmake/build_dependencies.cmake)
 add_subdirectory(lib)
+if(SQUASHER_INSTALL)
+  include(lib/cmake/install.cmake)
+endif()
 if(SQUASHER_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(examples)
 endif()

@@ -1,10 +1,9 @@
-find_package(Catch2 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 include(Catch)
 
 add_library(squasher_test_support INTERFACE)
 target_include_directories(squasher_test_support INTERFACE . ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(squasher_test_support INTERFACE squasher::squasher nlohmann_json::nlohmann_json flint-arb flint mpfi hwy::hwy)
+target_link_libraries(squasher_test_support INTERFACE squasher::squasher nlohmann_json::nlohmann_json hwy::hwy
+                                                       squasher::ARB squasher::FLINT squasher::MPFI)
 
 # One test program per folder: tests/NAME/*.cpp becomes test_NAME. A folder's extra.cmake adds what only it needs.
 foreach(folder core scalars networks evaluate kernels learning prover theory embedded proofs io cli)
@@ -23,5 +22,5 @@ file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 foreach(source ${benchmarks})
   cmake_path(GET source STEM name)
   add_executable(bench_${name} ${source})
-  target_link_libraries(bench_${name} PRIVATE squasher_test_support $<TARGET_NAME_IF_EXISTS:squasher_io> mpfi)
+  target_link_libraries(bench_${name} PRIVATE squasher_test_support squasher::io)
 endforeach()

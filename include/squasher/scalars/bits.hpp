@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <concepts>
+#include <utility>
 
 namespace squasher {
 
@@ -10,8 +11,9 @@ struct Bits {
   int value = 0;
 
   constexpr Bits() = default;
+  /// A count that no int holds becomes -1, which every user of a precision refuses.
   template <std::integral I>
-  constexpr explicit Bits(I count) : value(static_cast<int>(count)) {}
+  constexpr explicit Bits(I count) : value(std::in_range<int>(count) ? static_cast<int>(count) : -1) {}
 
   friend constexpr auto operator<=>(const Bits&, const Bits&) = default;
 };

@@ -27,6 +27,8 @@ template <std::copyable To, std::copyable From>
       return number.with_precision(bits);
     } else if constexpr (BallScalar<From>) {
       return number.to_interval().with_precision(bits);
+    } else if constexpr (requires { scalar_from(std::type_identity<To>(), number); }) {
+      return scalar_from(std::type_identity<To>(), number).with_precision(bits);
     } else {
       return Interval(number, bits);
     }

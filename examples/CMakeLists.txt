@@ -1,0 +1,25 @@
+# One program per file. This folder also builds on its own against an installed squasher:
+#   cmake -S examples -B build-examples -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build-examples
+cmake_minimum_required(VERSION 3.25)
+project(squasher_examples LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(squasher REQUIRED)
+  enable_testing()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source ${sources})
+  cmake_path(GET source STEM name)
+  file(STRINGS ${source} uses_io REGEX "#include .squasher/io/")
+  if(uses_io AND NOT TARGET squasher::io)
+    message(STATUS "Leaving out ${name}, which needs the component io")
+    continue()
+  endif()
+  add_executable(example_${name} ${source})
+  target_link_libraries(example_${name} PRIVATE squasher::squasher $<TARGET_NAME_IF_EXISTS:squasher::proofs>)
+  if(uses_io)
+    target_link_libraries(example_${name} PRIVATE squasher::io)
+  endif()
+  add_test(NAME "examples: ${name}" COMMAND example_${name})
+endforeach()

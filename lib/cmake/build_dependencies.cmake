@@ -1,0 +1,23 @@
+# Finds all that the chosen options need, and names everything that is missing at once.
+
+set(squasher_missing "")
+if(SQUASHER_BUILD_LIBRARY)
+  squasher_find_library_dependencies()
+  squasher_find_library(RANDOM123 librandom123-dev Random123/philox.h)
+endif()
+if(SQUASHER_BUILD_LIBRARY AND SQUASHER_BUILD_IO)
+  squasher_find_io_dependencies()
+  squasher_find_package(nlohmann_json nlohmann-json3-dev)
+  squasher_find_package(CLI11 libcli11-dev)
+endif()
+if(SQUASHER_BUILD_TESTS)
+  squasher_find_package(Catch2 catch2)
+  squasher_find_package(Eigen3 libeigen3-dev CONFIG)
+  squasher_find_library(ARB libflint-arb-dev arb.h flint-arb arb)
+  squasher_find_library(FLINT libflint-dev flint/flint.h flint)
+  squasher_find_library(MPFI libmpfi-dev mpfi.h mpfi)
+endif()
+if(squasher_missing)
+  message(FATAL_ERROR "squasher needs packages that were not found:${squasher_missing}\n"
+                      "With -DSQUASHER_BUILD_IO=OFF the library builds without the file formats and the program.")
+endif()
