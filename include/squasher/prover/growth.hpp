@@ -5,7 +5,7 @@
 namespace squasher {
 
 /// A function f of n on a stretch [a, b] with 0 < a <= b <= inf. It carries enclosures of f(a), of all values on the
-/// stretch and, if f is positive there, of its elasticity n f'(n) / f(n), the derivative of log f in log n.
+/// stretch and, if f keeps one sign there, of its elasticity n f'(n) / f(n), the derivative of log |f| in log n.
 ///
 /// Plain intervals learn nothing about n^5 / e^n on a half-line, where both are [x, inf]. Their elasticities are 5 and
 /// [a, inf], so the ratio decreases from a = 5 on, and is at most its value at a.
@@ -20,8 +20,8 @@ class Growth {
 
   [[nodiscard]] const Interval& at_start() const { return at_start_; }
   [[nodiscard]] const Interval& range() const { return range_; }
-  /// Whether f > 0 is proved on the whole stretch. Otherwise the elasticity is the whole line.
-  [[nodiscard]] bool is_positive() const { return positive_; }
+  /// 1 or -1 if that is f's sign on the whole stretch. Otherwise 0, and the elasticity is the whole line.
+  [[nodiscard]] int sign() const { return sign_; }
   [[nodiscard]] const Interval& elasticity() const { return elasticity_; }
   [[nodiscard]] Bits precision() const { return log_span_.precision(); }
 
@@ -40,15 +40,15 @@ class Growth {
   Growth() = default;
   /// A function on the same stretch of which only values are known.
   [[nodiscard]] Growth unsigned_like(Interval at_start, Interval range) const;
-  /// A positive one, whose range is narrowed by f(n) = f(a) (n/a)^e for some e among its elasticities.
-  [[nodiscard]] Growth positive_like(Interval at_start, const Interval& range, Interval elasticity) const;
+  /// One of a known sign, whose range is narrowed by f(n) = f(a) (n/a)^e for some e among its elasticities.
+  [[nodiscard]] Growth signed_like(int sign, Interval at_start, const Interval& range, Interval elasticity) const;
 
   Interval at_start_;
   Interval range_;
   Interval elasticity_;
   /// All values of log(n / a).
   Interval log_span_;
-  bool positive_ = false;
+  int sign_ = 0;
 };
 
 namespace detail {

@@ -9,7 +9,8 @@
 
 namespace squasher {
 
-/// An inequality in n. Write both sides as positive terms: 24 n^2 <= n^4 + 8, not 0 <= n^4 - 24 n^2 + 8.
+/// An inequality in n. It is proved through its sides' ratio, so keep both positive: 24 n^2 <= n^4 + 8, not 0 <= n^4 -
+/// 24 n^2 + 8.
 ///
 ///     [](const Growth& n) { return leq(pow(n, 5) * log(n), exp(n)); }
 using InequalityInN = std::function<GrowthComparison(const Growth& n)>;
