@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "io/plot_axis.hpp"
+#include "io/text.hpp"
 
 namespace squasher {
 namespace {
@@ -27,20 +28,11 @@ constexpr std::array<std::string_view, 9> palette = {"#0072b2", "#d55e00", "#009
 
 bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80; }
 
-/// The length of the first character, or 0 if it is a control character, not UTF-8 or not allowed in XML.
+/// The length of the first character, or 0 if XML does not allow it.
 std::size_t character_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return lead >= 0x20 || lead == '\n' || lead == '\t' || lead == '\r' ? 1 : 0;
-  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc0 || lead > 0xf4 || text.size() < length) return 0;
-  unsigned code = lead & (0x7fU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    if (!is_continuation(text[i])) return 0;
-    code = code << 6U | (static_cast<unsigned char>(text[i]) & 0x3fU);
-  }
-  const bool overlong = code < (length == 2 ? 0x80U : length == 3 ? 0x800U : 0x10000U);
-  const bool excluded = (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff || code > 0x10ffff;
-  return overlong || excluded ? 0 : length;
+  const auto first = static_cast<unsigned char>(text[0]);
+  const bool is_control = first < 0x20 && first != '\n' && first != '\t' && first != '\r';
+  return is_control || text.starts_with("\xef\xbf\xbe") || text.starts_with("\xef\xbf\xbf") ? 0 : utf8_length(text);
 }
 
 /// An estimate: the reader's browser chooses the font.
