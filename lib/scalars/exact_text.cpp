@@ -204,8 +204,9 @@ std::string quoted(std::string_view text) {
 std::string decimal_text(const Integer& significand, const Integer& tens) {
   const std::string digits = abs(significand).to_string();
   std::string text;
-  append_decimal(text, significand.sign() < 0, without_trailing_zeros(digits), tens + (digits.size() - 1),
-                 std::max(static_cast<int>(digits.size()), 21));
+  const std::string_view needed = without_trailing_zeros(digits);
+  append_decimal(text, significand.sign() < 0, needed, tens + (digits.size() - 1),
+                 std::max(static_cast<int>(needed.size()), 21));
   return text;
 }
 

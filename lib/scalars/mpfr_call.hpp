@@ -6,11 +6,13 @@
 
 namespace squasher::detail {
 
-/// While it lives MPFR has at least its default exponent range, +-(2^30 - 1), which is all that we ask of it.
-/// Afterwards the caller's range and flags are back.
+/// While any of these lives on a thread, MPFR has at least its default exponent range, +-(2^30 - 1), which is all
+/// that we ask of it. When the last one ends, in whatever order, the caller's range and flags are back.
 class MpfrScope {
  public:
   MpfrScope() {
+    if (caller.scopes++ != 0) return;
+    caller = {1, mpfr_get_emin(), mpfr_get_emax(), mpfr_flags_save()};
     if (narrowed()) {
       mpfr_set_emin(MPFR_EMIN_DEFAULT);
       mpfr_set_emax(MPFR_EMAX_DEFAULT);
@@ -19,19 +21,25 @@ class MpfrScope {
   MpfrScope(const MpfrScope&) = delete;
   MpfrScope& operator=(const MpfrScope&) = delete;
   ~MpfrScope() {
+    if (--caller.scopes != 0) return;
     if (narrowed()) {
-      mpfr_set_emin(least_);
-      mpfr_set_emax(greatest_);
+      mpfr_set_emin(caller.least);
+      mpfr_set_emax(caller.greatest);
     }
-    mpfr_flags_restore(flags_, MPFR_FLAGS_ALL);
+    mpfr_flags_restore(caller.flags, MPFR_FLAGS_ALL);
   }
 
  private:
-  [[nodiscard]] bool narrowed() const { return least_ > MPFR_EMIN_DEFAULT || greatest_ < MPFR_EMAX_DEFAULT; }
+  struct CallerState {
+    int scopes;
+    mpfr_exp_t least;
+    mpfr_exp_t greatest;
+    mpfr_flags_t flags;
+  };
 
-  mpfr_exp_t least_ = mpfr_get_emin();
-  mpfr_exp_t greatest_ = mpfr_get_emax();
-  mpfr_flags_t flags_ = mpfr_flags_save();
+  static bool narrowed() { return caller.least > MPFR_EMIN_DEFAULT || caller.greatest < MPFR_EMAX_DEFAULT; }
+
+  static constinit inline thread_local CallerState caller{};
 };
 
 /// The mantissa of a regular endpoint, with an exponent of our choosing, as MPFR's operand.
