@@ -24,3 +24,5 @@ foreach(source ${benchmarks})
   add_executable(bench_${name} ${source})
   target_link_libraries(bench_${name} PRIVATE squasher_test_support squasher::io)
 endforeach()
+
+add_subdirectory(docs)

@@ -141,3 +141,35 @@ TEST_CASE("has_digits compares the width with the value") {
   CHECK(has_digits(Interval(), 100));
   CHECK_FALSE(has_digits(Interval(0.0, 1e-300), 1));
 }
+
+TEST_CASE("on any mix of scales, enclose holds the truth and has the digits that 1000 bits can give") {
+  const char* seeds = std::getenv("SQUASHER_TEST_EFFORT");
+  const int seed = GENERATE_COPY(range(0, 150 * (seeds != nullptr ? std::stoi(seeds) : 1)));
+  CAPTURE(seed);
+  std::mt19937_64 random(seed);
+  const Shape shape = seed % 5 == 0   ? Shape::convolutional({2, 1}, {2, 1 + random() % 2, 1}, 1 + random() % 3)
+                      : seed % 5 == 1 ? Shape::multilayer({{2, 2, Activation::tanh}, {2, 2, Activation::relu}, {2, 1}})
+                                      : Shape::parallel(1 + random() % 2, 2, 1 + random() % 3, 1 + random() % 9);
+  const Workload load = random_workload(shape, 1 + random() % 9, 2, {2, 2}, seed);
+  Network<Exact> network = convert<Exact>(load.network);
+  Samples<Exact> samples = convert<Exact>(load.samples);
+  const char* odd[] = {"0", "1e-400", "-1e-30", "0.1", "-700.3", "1500", "-1e7", "3e12", "-1e30", "1e100", "-1e350"};
+  for (auto* numbers : {&network.weights, &samples.inputs, &samples.labels}) {
+    for (auto count = random() % 4; count > 0; --count) {
+      (*numbers)[random() % numbers->size()] = Exact::parse(odd[random() % std::size(odd)]);
+    }
+  }
+  const int digits = seed % 3 == 0 ? 25 : 6;
+  const Enclosures result = enclose(network, samples, {Accuracy::digits(digits), true});
+  const Enclosures fixed = enclose(network, samples, {Accuracy::bits(Bits(53)), true});
+  const auto truth = risk_and_gradient(convert<Interval>(network, Bits(1000)), convert<Interval>(samples, Bits(1000)));
+  const auto check = [&](const Interval& value, const Interval& at_53_bits, const Interval& expected) {
+    CAPTURE(value, at_53_bits, expected);
+    REQUIRE((value.overlaps(expected) && at_53_bits.overlaps(expected)));
+    REQUIRE((has_digits(value, digits) || !has_digits(expected, digits + 10)));
+  };
+  check(*result.risk, *fixed.risk, truth.risk);
+  for (std::size_t i = 0; i < truth.outputs.size(); ++i) check(result.outputs[i], fixed.outputs[i], truth.outputs[i]);
+  for (std::size_t i = 0; i < truth.gradient.size(); ++i)
+    check(result.gradient[i], fixed.gradient[i], truth.gradient[i]);
+}

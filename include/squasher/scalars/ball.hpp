@@ -73,6 +73,7 @@ inline Ball& operator*=(Ball& a, const Ball& b) { return a = a * b; }
 inline Ball& operator/=(Ball& a, const Ball& b) { return a = a / b; }
 
 [[nodiscard]] Activated<Ball> sigmoid_with_slope(const Ball& z);
+[[nodiscard]] Activated<Ball> tanh_with_slope(const Ball& z);
 [[nodiscard]] Activated<Ball> relu_with_slope(const Ball& z);
 
 [[nodiscard]] inline Verdict at_most(const Ball& a, const Ball& b) { return at_most(a.to_interval(), b.to_interval()); }

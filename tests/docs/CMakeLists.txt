@@ -1,0 +1,27 @@
+# The manual is tested: each console block is run, and each C++ block with a main function is built and run.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+
+foreach(page ${pages})
+  cmake_path(GET page STEM name)
+  file(READ ${page} text)
+  if(text MATCHES "```console")
+    add_test(NAME "docs: the commands of ${name}"
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run_commands ${page} $<TARGET_FILE_DIR:squasher_program>)
+  endif()
+
+  set(number 0)
+  while(text MATCHES "```cpp\n(([^`]|`[^`])*)```(.*)")
+    set(code "${CMAKE_MATCH_1}")
+    set(text "${CMAKE_MATCH_3}")
+    if(code MATCHES "int main")
+      math(EXPR number "${number} + 1")
+      set(program docs_${name}_${number})
+      file(CONFIGURE OUTPUT ${program}.cpp CONTENT "@code@" @ONLY)
+      add_executable(${program} ${CMAKE_CURRENT_BINARY_DIR}/${program}.cpp)
+      set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY . EXPORT_COMPILE_COMMANDS OFF)
+      target_link_libraries(${program} PRIVATE squasher::io squasher::proofs)
+      add_test(NAME "docs: program ${number} of ${name}" COMMAND ${program} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    endif()
+  endwhile()
+endforeach()
