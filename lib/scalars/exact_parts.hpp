@@ -44,6 +44,18 @@ struct ExactParts {
     return result;
   }
 
+  /// significand * 10^exponent, without the sign.
+  struct Decimal {
+    std::uint64_t significand;
+    int exponent;
+  };
+
+  /// Empty unless the number is held as a short decimal, which a double never is.
+  static std::optional<Decimal> decimal_of(const Exact& a) {
+    if (a.fields_.form != Exact::Form::decimal) return std::nullopt;
+    return Decimal{a.fields_.significand, a.fields_.exponent};
+  }
+
   static Exact general(ScaledFraction value);
   static ScaledFraction value_of(const Exact& a);
 };

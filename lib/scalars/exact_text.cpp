@@ -3,7 +3,7 @@
 #include <charconv>
 #include <ostream>
 
-#include "scalars/decimal_layout.hpp"
+#include "scalars/decimal_text.hpp"
 #include "scalars/endpoint_access.hpp"
 #include "scalars/exact_parts.hpp"
 #include "scalars/float_environment.hpp"

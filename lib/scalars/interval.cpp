@@ -19,32 +19,22 @@ Endpoint from_number(double value) {
   return from_double(value);
 }
 
-/// The middle of a finite interval, rounded to nearest.
-Endpoint middle(const Interval& a, int bits) {
-  Endpoint sum = Rounder(bits).add(lower_end(a), upper_end(a), Round::nearest);
-  scale(sum, std::int64_t{-1});
-  return sum;
-}
-
-/// How far the interval reaches from `centre`, rounded up.
-Endpoint reach(const Interval& a, const Endpoint& centre, int bits) {
-  Rounder rounder(bits);
-  return larger(rounder.subtract(upper_end(a), centre, Round::up), rounder.subtract(centre, lower_end(a), Round::up));
-}
-
-Endpoint scaled(Endpoint x, std::int64_t shift) {
-  scale(x, shift);
-  return x;
-}
-
-Interval around(const Endpoint& centre, const Endpoint& radius, const Heritage& heritage) {
-  Rounder rounder(heritage.bits.value);
-  return heritage.interval(rounder, rounder.subtract(centre, radius, Round::down),
-                           rounder.add(centre, radius, Round::up));
-}
-
-bool has_small_exponent(const Interval& a) {
-  return a.is_zero() || std::abs(a.binary_exponent()) < small_exponent_limit;
+/// relative_accuracy_bits for different ends with the same exponent and length, from the limbs of their difference.
+std::optional<int> accuracy_in_one_binade(const Endpoint& least, const Endpoint& most) {
+  const int count = limb_count(least.fields.bits);
+  if (exponent_gap(least, most) != 0 || limb_count(most.fields.bits) != count) return std::nullopt;
+  int top = -1;
+  std::uint64_t leading = 0;
+  bool borrow = false;
+  for (int i = 0; i < count; ++i) {
+    const DoubleWord difference = DoubleWord{limbs(most)[i]} - limbs(least)[i] - (borrow ? 1 : 0);
+    borrow = difference >> 64 != 0;
+    if (static_cast<std::uint64_t>(difference) == 0) continue;
+    top = i;
+    leading = static_cast<std::uint64_t>(difference);
+  }
+  if (top < 0) return std::nullopt;
+  return 64 * (count - 1 - top) + std::countl_zero(leading) - 1;
 }
 
 }  // namespace
@@ -95,20 +85,6 @@ Interval Interval::pi(Bits bits) {
 Interval Interval::infinity() { return Heritage(Bits{}).point(infinite(1)); }
 
 Interval Interval::whole_line(Bits bits) { return Heritage(bits).interval(infinite(-1), infinite(1)); }
-
-Interval Interval::from_ball(double midpoint, double radius, std::int64_t exponent) {
-  if (!detail::is_finite(midpoint) || !detail::is_finite(radius)) return whole_line(default_precision);
-  Interval result = around(from_double(midpoint), absolute(from_double(radius)), Heritage(default_precision));
-  scale(result.lower_, exponent);
-  scale(result.upper_, exponent);
-  return result;
-}
-
-Interval Interval::from_limbs(std::span<const std::uint64_t> limbs, const LimbScale& scale, Bits bits) {
-  if (!detail::is_finite(scale.radius)) return whole_line(bits);
-  return around(scaled(detail::from_limbs(limbs, scale.negative ? -1 : 1), scale.exponent),
-                scaled(absolute(from_double(scale.radius)), scale.radius_exponent), Heritage(bits));
-}
 
 Interval Interval::with_precision(Bits bits) const { return Heritage(bits).rounded(*this); }
 
@@ -186,31 +162,11 @@ int Interval::relative_accuracy_bits() const {
   constexpr int most = std::numeric_limits<int>::max();
   if (is_zero()) return most;
   if (contains_zero() || !is_finite()) return 0;
+  const Endpoint& least = sign(lower_) > 0 ? lower_ : upper_;
+  if (const std::optional<int> bits = accuracy_in_one_binade(least, sign(lower_) > 0 ? upper_ : lower_)) return *bits;
   const Endpoint gap = Rounder(max_word_bits).subtract(upper_, lower_, Round::up);
   if (sign(gap) == 0) return most;
-  return static_cast<int>(std::clamp<std::int64_t>(exponent_gap(sign(lower_) > 0 ? lower_ : upper_, gap) - 1, 0, most));
-}
-
-std::optional<ScaledBall> Interval::to_scaled_ball() const {
-  if (!has_small_exponent(*this)) return std::nullopt;
-  if (is_zero()) return ScaledBall{};
-  const std::int64_t exponent = binary_exponent();
-  const double centre = to_double(scaled(middle(*this, max_word_bits), -exponent), Round::nearest);
-  const Endpoint distance = reach(*this, scaled(from_double(centre), exponent), max_word_bits);
-  return ScaledBall{centre, to_double(scaled(distance, -exponent), Round::up), exponent};
-}
-
-std::optional<LimbScale> Interval::to_limbs(std::span<std::uint64_t> limbs) const {
-  if (!has_small_exponent(*this) || limbs.empty()) return std::nullopt;
-  const int bits = 64 * static_cast<int>(limbs.size());
-  const Endpoint centre = middle(*this, bits);
-  const Endpoint distance = reach(*this, centre, 53);
-  if (centre.fields.big_exponent || distance.fields.big_exponent) return std::nullopt;
-  const int count = limb_count(centre.fields.bits);
-  std::fill(limbs.begin(), limbs.end() - count, 0);
-  std::copy_n(detail::limbs(centre), count, limbs.end() - count);
-  return LimbScale{sign(centre) < 0, count == 0 ? 0 : centre.fields.exponent - bits,
-                   to_double(scaled(distance, -distance.fields.exponent), Round::up), distance.fields.exponent};
+  return static_cast<int>(std::clamp<std::int64_t>(exponent_gap(least, gap) - 1, 0, most));
 }
 
 }  // namespace squasher

@@ -28,6 +28,19 @@ inline const Endpoint& lower_end(const Interval& a) { return IntervalEnds::lower
 inline const Endpoint& upper_end(const Interval& a) { return IntervalEnds::upper(a); }
 inline bool straddles_zero(const Interval& a) { return sign(lower_end(a)) < 0 && sign(upper_end(a)) > 0; }
 
+/// The middle of a finite interval, rounded to nearest.
+inline Endpoint middle(const Interval& a, int bits) {
+  Endpoint sum = Rounder(bits).add(lower_end(a), upper_end(a), Round::nearest);
+  scale(sum, std::int64_t{-1});
+  return sum;
+}
+
+/// How far the interval reaches from `centre`, rounded up.
+inline Endpoint reach(const Interval& a, const Endpoint& centre, int bits) {
+  Rounder rounder(bits);
+  return larger(rounder.subtract(upper_end(a), centre, Round::up), rounder.subtract(centre, lower_end(a), Round::up));
+}
+
 /// What a result inherits from its operands.
 struct Heritage {
   Bits bits;

@@ -1,11 +1,9 @@
 // Intervals to and from decimal text.
 
-#include <array>
-#include <charconv>
 #include <cstdlib>
 #include <ostream>
 
-#include "scalars/decimal_layout.hpp"
+#include "scalars/decimal_text.hpp"
 #include "scalars/endpoint_functions.hpp"
 #include "scalars/interval_ends.hpp"
 #include "squasher/scalars/exact.hpp"
@@ -17,12 +15,6 @@ using namespace detail;
 namespace {
 
 constexpr int max_digits = 10'000'000;
-
-/// floor(e log10(2)), or one off where e log10(2) is within |e| 2^-64 of an integer.
-std::int64_t decimal_exponent_of_power_of_two(std::int64_t e) {
-  constexpr __int128_t log10_of_2 = 0x4D104D427DE7FBCC;  // Times 2^64.
-  return static_cast<std::int64_t>(e * log10_of_2 >> 64);
-}
 
 /// floor(log10 |x|), or a little less.
 Integer decimal_exponent_below(const Endpoint& x) {
@@ -56,57 +48,6 @@ void append(std::string& text, bool negative, const Decimal& decimal, int digits
   // A bound that falls just short of a power of ten has one digit fewer.
   append_decimal(text, negative, keep_zeros ? all : without_trailing_zeros(all),
                  decimal.exponent + (static_cast<int>(all.size()) - digits), digits);
-}
-
-/// 10^n = (mantissa + t) * 2^exponent with 0 <= t < 1, and t = 0 if `exact`.
-struct PowerOfTen {
-  DoubleWord mantissa;
-  std::int64_t exponent;
-  bool exact;
-};
-
-constexpr int table_reach = 360;
-
-const PowerOfTen& power_of_ten(std::int64_t n) {
-  static const auto table = [] {
-    std::array<PowerOfTen, 2 * table_reach + 1> powers{};
-    for (int k = -table_reach; k <= table_reach; ++k) {
-      const Endpoint below = times_power_of_ten(from_word(1), k, 128, Round::down);
-      powers[k + table_reach] = {DoubleWord{limbs(below)[1]} << 64 | limbs(below)[0], below.fields.exponent - 128,
-                                 k >= 0 && k <= 55};
-    }
-    return powers;
-  }();
-  return table[n + table_reach];
-}
-
-/// The usual case in integer arithmetic: one limb, up to 18 digits, the range of doubles. False if it does not apply.
-bool append_short(std::string& text, const Endpoint& x, int digits, Round round) {
-  if (!is_word(x) || digits > 18) return false;
-  const std::int64_t exponent = decimal_exponent_of_power_of_two(x.fields.exponent - 1);
-  if (std::abs(digits - 1 - exponent) > table_reach) return false;
-  const PowerOfTen& power = power_of_ten(digits - 1 - exponent);
-  // The scaled number is (high + low / 2^64) / 2^shift, plus less than 1 / 2^shift unless the power is exact.
-  const DoubleWord low = DoubleWord{x.fields.limbs[0]} * static_cast<std::uint64_t>(power.mantissa);
-  const DoubleWord high = x.fields.limbs[0] * (power.mantissa >> 64) + (low >> 64);
-  const auto shift = static_cast<int>(-power.exponent - x.fields.exponent);
-  if (!power.exact && (high + 1) >> shift != high >> shift) return false;
-  auto whole = static_cast<std::uint64_t>(high >> shift);
-  bool inexact = !power.exact || high << (128 - shift) != 0 || static_cast<std::uint64_t>(low) != 0;
-
-  // The estimate of the exponent may be one short, which gives a digit too many.
-  const PowerOfTen& limit = power_of_ten(digits);
-  const bool long_by_one = whole >= limit.mantissa >> -limit.exponent;
-  if (long_by_one) {
-    inexact = inexact || whole % 10 != 0;
-    whole /= 10;
-  }
-  if (round == Round::up && inexact) ++whole;
-  std::array<char, 20> buffer;
-  const std::string_view all(buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), whole).ptr);
-  append_decimal(text, sign(x) < 0, without_trailing_zeros(all),
-                 exponent + (long_by_one ? 1 : 0) + static_cast<int>(all.size()) - digits, digits);
-  return true;
 }
 
 void append_end(std::string& text, const Endpoint& x, int digits, Round round) {
@@ -146,41 +87,7 @@ Interval parse_end(std::string_view text, Bits bits) {
   return (text.starts_with('-') ? -Interval::infinity() : Interval::infinity()).with_precision(bits);
 }
 
-/// Appends "d.ddde".
-void append_mantissa(std::string& text, std::string_view digits) {
-  text += digits.front();
-  if (digits.size() > 1) text.append(1, '.').append(digits.substr(1));
-  text += 'e';
-}
-
 }  // namespace
-
-void detail::append_decimal(std::string& text, bool negative, std::string_view digits, std::int64_t exponent,
-                            int plain_below) {
-  if (negative) text += '-';
-  const auto whole_digits = static_cast<std::size_t>(exponent + 1);
-  if (exponent < -4 || exponent >= plain_below) {
-    append_mantissa(text, digits);
-    std::array<char, 24> buffer;
-    text.append(
-        std::string_view(buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), exponent).ptr));
-  } else if (exponent < 0) {
-    text.append("0.000", 1 - exponent).append(digits);
-  } else if (digits.size() <= whole_digits) {
-    text.append(digits).append(whole_digits - digits.size(), '0');
-  } else {
-    text.append(digits.substr(0, whole_digits)) += '.';
-    text.append(digits.substr(whole_digits));
-  }
-}
-
-void detail::append_decimal(std::string& text, bool negative, std::string_view digits, const Integer& exponent,
-                            int plain_below) {
-  if (exponent.bit_length() < 60) return append_decimal(text, negative, digits, exponent.to_int64(), plain_below);
-  if (negative) text += '-';
-  append_mantissa(text, digits);
-  text += exponent.to_string();
-}
 
 Interval Interval::parse(std::string_view text, Bits bits) {
   text = without_blanks(text);

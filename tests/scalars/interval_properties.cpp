@@ -34,7 +34,8 @@ void check_range(const Interval& result, const std::vector<Arb>& values, double 
     lower_gap = std::min(lower_gap, scaled_ratio(Arb::lower_of(result) - value, value, result.precision().value));
     upper_gap = std::min(upper_gap, scaled_ratio(Arb::upper_of(result) - value, value, result.precision().value));
   }
-  if (std::max(lower_gap, upper_gap) > slack + 1e-9) FAIL(to_string(result) << " is wide: " << lower_gap << ", " << upper_gap);
+  if (std::max(lower_gap, upper_gap) > slack + 1e-9)
+    FAIL(to_string(result) << " is wide: " << lower_gap << ", " << upper_gap);
 }
 
 std::vector<Arb> ends_of(const Interval& a) { return {Arb::lower_of(a), Arb::upper_of(a)}; }
@@ -216,5 +217,38 @@ TEST_CASE("an Interval survives the trip through a short and a long ball") {
     const Interval allowed =
         x.width().with_precision(Bits{99}) * Interval(1 + 0x1p-50) + ldexp(x.magnitude(), 4 - limb_bits);
     REQUIRE(at_most(long_back.width(), allowed) == Verdict::proved);
+  }
+}
+
+TEST_CASE("a ball of any proportions becomes its tightest Interval") {
+  RandomNumbers random(9);
+  for (int turn = 0; turn < 20000; ++turn) {
+    CAPTURE(turn);
+    const Interval centre =
+        ldexp(random.mantissa(Bits{53}), turn % 4 == 0 ? random.between(-1080, -1000) : random.between(-9, 9));
+    const double midpoint = centre.approx_double();
+    const double radius = ldexp(abs(centre * random.mantissa(Bits{53})), random.between(-130, 3)).approx_double();
+    const std::int64_t exponent = turn % 5 == 0 ? std::numeric_limits<std::int64_t>::max() : random.between(-99, 99);
+    REQUIRE(Interval::from_ball(midpoint, radius, exponent)
+                .has_same_ends(ldexp(Interval(midpoint) + Interval(-radius, radius), exponent)));
+
+    const Bits bits = random.precision();
+    const Integer whole = floor(ldexp(abs(random.mantissa(bits)), bits.value + random.between(0, 70))).value();
+    const LimbScale scale{turn % 2 == 0, random.between(-99, 99), turn % 9 == 0 ? 0 : radius,
+                          random.between(-200, bits.value + 200)};
+    const Interval result = Interval::from_limbs({mpz_limbs_read(whole.gmp()), mpz_size(whole.gmp())}, scale, bits);
+    const Interval expected =
+        ldexp(Interval(scale.negative ? -whole : whole), scale.exponent) +
+        ldexp(Interval(-scale.radius, scale.radius, Bits{}), scale.radius_exponent).with_precision(Bits{3000});
+    REQUIRE(result.contains(expected));
+    // An end that cancels keeps the midpoint's absolute accuracy.
+    const Interval unit = ldexp(Interval(-1.0, 1.0), scale.exponent - 64);
+    REQUIRE((expected + unit).with_precision(bits).contains(result));
+
+    if (result.is_point() || result.contains_zero()) continue;
+    const Interval ratio = result.with_precision(Bits{3000}).mignitude() / result.with_precision(Bits{3000}).width();
+    const int accuracy = result.relative_accuracy_bits();
+    if (accuracy > 0) REQUIRE(at_most(ldexp(Interval(1), accuracy), ratio) == Verdict::proved);
+    REQUIRE(less(ratio, ldexp(Interval(1), accuracy + 3)) == Verdict::proved);
   }
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "squasher/scalars/rational.hpp"
+#include "scalars/endpoint_access.hpp"
 
 namespace squasher::detail {
 
@@ -18,9 +18,19 @@ inline std::string_view without_blanks(std::string_view text) {
   return text;
 }
 
+/// floor(e log10(2)), or one off where e log10(2) is within |e| 2^-64 of an integer.
+inline std::int64_t decimal_exponent_of_power_of_two(std::int64_t e) {
+  constexpr __int128_t log10_of_2 = 0x4D104D427DE7FBCC;  // Times 2^64.
+  return static_cast<std::int64_t>(e * log10_of_2 >> 64);
+}
+
 /// Appends d.ddd * 10^exponent as %g does: without an exponent if that is from -4 to `plain_below` - 1.
 void append_decimal(std::string& text, bool negative, std::string_view digits, std::int64_t exponent, int plain_below);
 void append_decimal(std::string& text, bool negative, std::string_view digits, const Integer& exponent,
                     int plain_below);
+
+/// Appends a regular endpoint whose size is rounded down or up to `digits` digits, in word arithmetic. That does the
+/// usual case: one limb, up to 18 digits, an exponent below 2^40. False, with nothing appended, for the others.
+bool append_short(std::string& text, const Endpoint& x, int digits, Round round);
 
 }  // namespace squasher::detail
