@@ -79,7 +79,7 @@ Case draw_test_function(RandomStream& random) {
     diagonal = std::max(diagonal, q[i] + std::abs(s[i]) * s2);
     rank_one += w[i] * w[i] * s2;
   }
-  return {{"q", q}, {"s", s}, {"w", w}, {"a", a}, {"L", (diagonal + rank_one) * (1 + random.magnitude(-10, 0))}};
+  return {{"q", q}, {"s", s}, {"w", w}, {"a", a}, {"L_n", (diagonal + rank_one) * (1 + random.magnitude(-10, 0))}};
 }
 
 }  // namespace squasher::proofs

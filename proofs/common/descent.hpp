@@ -43,7 +43,7 @@ struct TestFunction {
   explicit TestFunction(Trial& trial);
 };
 
-/// "q", "s", "w", a start "a" and an "L" that is a little above the Lipschitz constant, at a random scale.
+/// "q", "s", "w", a start "a" and an "L_n" that is a little above the Lipschitz constant, at a random scale.
 [[nodiscard]] Case draw_test_function(RandomStream& random);
 
 }  // namespace squasher::proofs

@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <cmath>
+
+#include "regression/cases.hpp"
+#include "regression/statements.hpp"
+
+namespace squasher::regression {
+namespace {
+
+constexpr const char* short_path = "|a_t - a_0|^2 <= (2t / L_n) (F(a_0) - F(a_t))";
+
+void check(Trial& trial) {
+  const proofs::TestFunction function(trial);
+  const std::vector<Exact>& start = trial.given().list("a", function.dimension);
+  const std::size_t steps = trial.given().count("t_n", 1, 10'000);
+  const Side bound = read_bound(trial, assume_n(trial, 1));
+  const Interval B = bound.to_interval(trial.bits());
+  const Interval L = trial.real("L_n");
+  trial.assume("L_n > 0", lt(0, L));
+
+  const Vector cube(function.dimension, hull(-2 * B, 2 * B));
+  trial.assume("(13), by an enclosure on the cube", leq(proofs::sup_norm(function.F(cube).gradient).upper(), L * B));
+  trial.assume("(14), by F's Lipschitz constant", leq(function.lipschitz, L));
+  trial.assume("(15)", leq(proofs::sup_norm(start), bound));
+  const auto path = proofs::descend(function.F, trial.reals("a"), L, steps);
+  trial.assume("(16)", leq(2 * steps / L * path.front().slope.value, square(B)));
+
+  for (const proofs::Iterate& iterate : path)
+    trial.conclude("|a_t| <= 2 c3 n^c4", leq(proofs::sup_norm(iterate.a), 2 * B));
+  proofs::conclude_short_path(trial, short_path, path, L);
+}
+
+/// Chooses L_n and c3 just large enough for (13), (15) and (16).
+Case draw(RandomStream& random) {
+  Case given = proofs::draw_test_function(random);
+  const auto largest = [&](const char* name) { return proofs::sup_norm(given.list(name)).to_double(); };
+  const double L = std::max(given.number("L_n").to_double(), 2.5 * largest("q"));
+  const auto steps = static_cast<double>(1 + random.index(6));
+  const double a = largest("a");
+  const double F = static_cast<double>(given.list("a").size()) * (largest("q") * a * a / 2 + largest("s")) + 1;
+  const double B = std::max({a, std::sqrt(2 * steps * F / L), 1.25 * (largest("s") + largest("w")) / L});
+  return given.set("L_n", L).set("t_n", steps).set("n", 1).set("c3", B * (1 + 0x1p-20)).set("c4", 1);
+}
+
+/// F = sigma, which descent leaves toward minus infinity.
+Case sigmoid_alone(int steps) {
+  return {{"q", std::vector{0}},
+          {"s", std::vector{1}},
+          {"w", std::vector{0}},
+          {"a", std::vector{-1.25}},
+          {"L_n", Rational(1, 10)},
+          {"t_n", steps},
+          {"n", 1},
+          {"c3", Rational(13, 5)},
+          {"c4", 1}};
+}
+
+}  // namespace
+
+Claim lemma4() {
+  return {
+      .id = "regression.lemma4",
+      .title = "descent stays bounded",
+      .statement =
+          "Let F >= 0 and B = c3 n^c4. Let the gradient be at most L_n B on the cube of radius 2B (13) and "
+          "L_n-Lipschitz on that of radius 3B (14). If |a_0| <= B (15) and 2 t_n F(a_0) / L_n <= B^2 (16), then t_n "
+          "steps of size 1/L_n stay in the cube of radius 2B.",
+      .coverage =
+          "Sums of parabolas and sigmoids in up to 3 variables. (15) is taken in the sup norm, which asks less than "
+          "the printed Euclidean norm and is what Theorem 1 needs (E7).",
+      .check = check,
+      .mutants = {Mutant::tighten(short_path, {4, 5}), Mutant::drop("(16)")},
+      .examples = {sigmoid_alone(1), sigmoid_alone(40)},
+      .draw = draw,
+      .random_cases = 80,
+      .nudge = nudging({"a", "s", "L_n", "c3"}),
+  };
+}
+
+}  // namespace squasher::regression
