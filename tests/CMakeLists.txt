@@ -26,3 +26,4 @@ foreach(source ${benchmarks})
 endforeach()
 
 add_subdirectory(docs)
+add_subdirectory(packaging)

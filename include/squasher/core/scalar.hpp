@@ -14,23 +14,23 @@ struct Activated {
 
 /// Copyable, made from small integers, and closed under +, - and *.
 template <class T>
-concept Ring = std::semiregular<T> && std::constructible_from<T, int> && requires(const T& a) {
-  { a + a } -> std::convertible_to<T>;
-  { a - a } -> std::convertible_to<T>;
-  { a* a } -> std::convertible_to<T>;
+concept Ring = std::semiregular<T> && std::constructible_from<T, int> && requires(const T& a, const T& b) {
+  { a + b } -> std::convertible_to<T>;
+  { a - b } -> std::convertible_to<T>;
+  { a* b } -> std::convertible_to<T>;
   { -a } -> std::convertible_to<T>;
 };
 
 /// A ring whose values are single numbers, so that `<` has an answer. Enclosures are not ordered.
 template <class T>
-concept Ordered = Ring<T> && requires(const T& a) {
-  { a < a } -> std::convertible_to<bool>;
+concept Ordered = Ring<T> && requires(const T& a, const T& b) {
+  { a < b } -> std::convertible_to<bool>;
 };
 
 /// An ordered type with division and an exponential: `float`, `double`, `Real`, or a type of your own.
 template <class T>
-concept RoundedReal = Ordered<T> &&(std::floating_point<T> || requires(const T& a) {
-  { a / a } -> std::convertible_to<T>;
+concept RoundedReal = Ordered<T> &&(std::floating_point<T> || requires(const T& a, const T& b) {
+  { a / b } -> std::convertible_to<T>;
   { exp(a) } -> std::convertible_to<T>;
 });
 
@@ -62,8 +62,8 @@ concept Scalar = Ring<T> && requires(const T& z) {
 
 /// A scalar with division, which a mean over samples needs.
 template <class T>
-concept FieldScalar = Scalar<T> && requires(const T& a) {
-  { a / a } -> std::convertible_to<T>;
+concept FieldScalar = Scalar<T> && requires(const T& a, const T& b) {
+  { a / b } -> std::convertible_to<T>;
 };
 
 /// sigma(z).
