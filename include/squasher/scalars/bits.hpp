@@ -15,7 +15,7 @@ struct Bits {
   template <std::integral I>
   constexpr explicit Bits(I count) : value(std::in_range<int>(count) ? static_cast<int>(count) : -1) {}
 
-  friend constexpr auto operator<=>(const Bits&, const Bits&) = default;
+  friend constexpr auto operator<=>(const Bits&, const Bits&) = default;  // NOLINT(modernize-use-nullptr): misfires.
 };
 
 /// The precision of a result that has to be rounded although all its operands were exact.
