@@ -40,6 +40,7 @@ Option numbers_option() {
 
 std::vector<Option> table_options() {
   return {option("--label", "COLUMN", "The label's column: its name, its number from 1, or none (default the last)"),
+          option("--ignore", "COLUMNS", "Columns to leave out: names or numbers, with commas between"),
           option("--limit", "N", "Use only the first N samples"), numbers_option()};
 }
 
@@ -59,6 +60,7 @@ Numbers numbers_from(const Arguments& arguments) {
 DataOptions data_options_from(const Arguments& arguments) {
   DataOptions options{.numbers = numbers_from(arguments)};
   if (arguments.has("--label")) options.label = arguments.text("--label");
+  if (arguments.has("--ignore")) options.ignored = arguments.text("--ignore");
   if (arguments.has("--limit")) options.limit = arguments.count("--limit", 1);
   if (arguments.has("--image")) options.image = parse_image_size(arguments.text("--image"));
   if (arguments.has("--labels")) options.labels_file = arguments.text("--labels");

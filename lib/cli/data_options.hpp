@@ -11,7 +11,7 @@ namespace squasher::cli {
 
 /// --numbers.
 [[nodiscard]] Option numbers_option();
-/// --label, --limit and --numbers.
+/// --label, --ignore, --limit and --numbers.
 [[nodiscard]] std::vector<Option> table_options();
 /// Those, and --image, --labels, --classes and --pool.
 [[nodiscard]] std::vector<Option> image_options();

@@ -19,7 +19,8 @@ namespace squasher {
 [[nodiscard]] Model read_model(const std::filesystem::path& path, Numbers numbers = Numbers::exact);
 
 /// The bytes of an ONNX file, as a multilayer network. Affine steps are folded exactly into the layer next to them.
-[[nodiscard]] Model parse_onnx(std::string_view bytes);
+/// Weights that are stored in a file of their own are looked for in `folder`.
+[[nodiscard]] Model parse_onnx(std::string_view bytes, const std::filesystem::path& folder = {});
 
 /// What a network file holds.
 struct NetworkFile {

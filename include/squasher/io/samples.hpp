@@ -33,6 +33,8 @@ struct DataOptions {
   std::size_t limit = std::numeric_limits<std::size_t>::max();
   /// Replace each pool x pool block of an image by its exact mean.
   std::size_t pool = 1;
+  /// CSV columns to leave out, named as in `label`.
+  std::string ignored = {};
 };
 
 /// What the samples are for.
