@@ -8,7 +8,7 @@ namespace {
 
 std::vector<Claim> all_claims() {
   std::vector<Claim> claims;
-  for (const auto paper : {regression_claims}) std::ranges::move(paper(), std::back_inserter(claims));
+  for (const auto paper : {regression_claims, cnn_claims}) std::ranges::move(paper(), std::back_inserter(claims));
   return claims;
 }
 

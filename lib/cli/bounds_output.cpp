@@ -36,7 +36,10 @@ void print_conditions(std::string_view heading, std::span<const ConditionAtN> co
                     verdict == Verdict::proved    ? "holds"
                     : verdict == Verdict::refuted ? "FAILS"
                                                   : "undecided",
-                    condition.from ? size_text(*condition.from) : "not shown", condition.statement, condition.purpose});
+                    !condition.from_text.empty() ? condition.from_text
+                    : condition.from             ? size_text(*condition.from)
+                                                 : "not shown",
+                    condition.statement, condition.purpose});
   }
   std::cout << '\n' << heading << '\n';
   print_columns(rows, "  ");
@@ -52,6 +55,8 @@ void write_conditions(JsonWriter& json, std::span<const ConditionAtN> conditions
     json.begin_object().field("id", condition.id).field("verdict", condition.verdict).key("from");
     if (condition.from) {
       json.value(*condition.from);
+    } else if (!condition.from_text.empty()) {
+      json.value(condition.from_text);
     } else {
       json.null();
     }

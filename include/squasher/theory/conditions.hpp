@@ -30,6 +30,8 @@ struct ConditionAtN {
   std::optional<Integer> from = {};
   /// Both sides at any n, for a plot. May be empty.
   std::function<Comparison(const Integer& n, Bits)> sides = {};
+  /// `from` in short, as in "1.5e2672", if there is such a form. It stands alone if no `Integer` can hold the number.
+  std::string from_text = {};
 };
 
 /// Decides `inequality` at n, and finds the n from which it holds.

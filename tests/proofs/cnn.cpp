@@ -1,0 +1,74 @@
+#include <cmath>
+
+#include "proofs/expect_claims.hpp"
+
+using namespace squasher;
+
+namespace {
+
+/// The hypothesis that fails when one value of the claim's first example is changed.
+template <class Value>
+std::string failing_with(const std::string& id, const char* name, const Value& value) {
+  const Claim claim = claim_named(id);
+  const Outcome outcome = try_case(claim, Case(claim.examples.front()).set(name, value));
+  return outcome.failed_hypothesis.value().name;
+}
+
+/// The gradient's difference quotient on one of an erratum's examples, from its ratio to c10.
+double quotient(const std::string& id, std::size_t example, double c10) {
+  const Claim claim = claim_named(id);
+  const Finding finding = try_case(claim, claim.examples.at(example)).conclusions.at(0);
+  return (finding.left.value() / finding.right.value()).approx_double() * c10;
+}
+
+}  // namespace
+
+TEST_CASE("cnn.lemma1", "[cnn]") { CHECK(check_claim("cnn.lemma1").sharpness == 1); }
+TEST_CASE("cnn.lemma2", "[cnn]") { CHECK(check_claim("cnn.lemma2").sharpness > 0.99); }
+TEST_CASE("cnn.lemma3", "[cnn]") { CHECK(check_claim("cnn.lemma3").sharpness > 0.99); }
+TEST_CASE("cnn.lemma4", "[cnn]") { CHECK(check_claim("cnn.lemma4").sharpness > 0.97); }
+TEST_CASE("cnn.lemma5", "[cnn]") { CHECK(check_claim("cnn.lemma5").sharpness == 1); }
+TEST_CASE("cnn.lemma6", "[cnn]") { CHECK(check_claim("cnn.lemma6").sharpness > 0.99); }
+TEST_CASE("cnn.lemma7", "[cnn]") { CHECK(check_claim("cnn.lemma7").sharpness > 0.99); }
+TEST_CASE("cnn.lemma8", "[cnn]") { CHECK(check_claim("cnn.lemma8").sharpness > 0.99); }
+TEST_CASE("cnn.lemma9", "[cnn]") { CHECK(check_claim("cnn.lemma9").sharpness == 1); }
+TEST_CASE("cnn.theorem1", "[cnn]") { CHECK(check_claim("cnn.theorem1").sharpness > 0.99); }
+
+TEST_CASE("cnn.N1", "[cnn]") {
+  check_claim("cnn.N1");
+  // sqrt(6 T^4 / 64 + 6.25 T^2) / T.
+  CHECK(std::round(quotient("cnn.N1", 0, 8.085670138545)) == 306);
+  CHECK(std::round(quotient("cnn.N1", 1, 8.085670138545)) == 30619);
+}
+
+TEST_CASE("cnn.N2", "[cnn]") {
+  check_claim("cnn.N2");
+  CHECK(std::round(10 * quotient("cnn.N2", 0, 8.811911097709)) == 147);
+  CHECK(std::round(quotient("cnn.N2", 1, 8.811911097709)) == 1473);
+}
+
+TEST_CASE("cnn.N3", "[cnn]") { CHECK(check_claim("cnn.N3").sharpness > 1.49); }
+
+TEST_CASE("cnn: a case outside a hypothesis names it", "[cnn]") {
+  CHECK(failing_with("cnn.lemma2", "L_n", 0.5) == "(15)");
+  CHECK(failing_with("cnn.lemma2", "t", 4) == "(14)");
+  CHECK(failing_with("cnn.lemma3", "images", std::vector{1.5}) == "images lie in [0, 1]");
+  CHECK(failing_with("cnn.lemma3", "labels", std::vector{2}) == "labels are 0 or 1");
+  CHECK(failing_with("cnn.lemma3", "v", std::vector{9, 0, 0, 0, 0, 0, 0, 0}) == "(19)");
+  CHECK(failing_with("cnn.lemma4", "v", std::vector{9, 0, 0, 0, 0, 0, 0, 0}) == "(22)");
+  CHECK(failing_with("cnn.lemma5", "w", std::vector{0, 0, 0, 0, 0, 0, 0, 2}) == "(24)");
+  CHECK(failing_with("cnn.lemma7", "C", 0.5) == "f is (p,C)-smooth");
+  CHECK(failing_with("cnn.lemma7", "c2", 1) == "n is large for c2");
+  CHECK(failing_with("cnn.lemma8", "r", 1) == "r >= 2d");
+  CHECK(failing_with("cnn.theorem1", "n0", 1000) == "(T4) passes at n0");
+}
+
+TEST_CASE("cnn: in the figure of Lemma 7 the error stays below its bound, and is not far below", "[cnn]") {
+  const Figure figure = claim_named("cnn.lemma7").figures().at(1);
+  double ratio = 0;
+  for (std::size_t i = 0; i < figure.curves.at(0).points.size(); ++i) {
+    ratio = std::max(ratio, figure.curves[0].points[i].second / figure.curves.at(1).points.at(i).second);
+  }
+  CHECK(ratio > 0.3);
+  CHECK(ratio < 1);
+}
