@@ -109,7 +109,12 @@ class Campaign {
     for (std::size_t step = 0; step < claim_.search_steps * options_.effort && !tally.first_refuted; ++step) {
       Case next = claim_.nudge(best, random);
       if (next == best) continue;
-      Outcome outcome = settle(claim_, next, mutant_, precisions);
+      Outcome outcome;
+      try {
+        outcome = settle(claim_, next, mutant_, precisions);
+      } catch (const InputError&) {
+        continue;  // The step left the sizes that the check takes.
+      }
       if (!outcome.failed_hypothesis && outcome.verdict() == Verdict::undecided) {
         ++tally.ties;
         continue;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <stdexcept>
 #include <utility>
 
 namespace squasher {
@@ -65,6 +66,8 @@ Outcome Trial::run(const std::function<void(Trial&)>& check, const Case& given, 
     check(trial);
   } catch (const HypothesisFailed&) {
     trial.outcome_.conclusions.clear();
+  } catch (const std::domain_error& error) {
+    trial.conclude(std::string("the formulas are defined (") + error.what() + ")", Verdict::undecided);
   }
   return std::move(trial.outcome_);
 }

@@ -102,7 +102,7 @@ void descend_from_indicators(Trial& trial, const Architecture& net, const Intege
 
 void check(Trial& trial) {
   const Architecture net = assume_wide_enough(trial);
-  if (net.weights_per_subnet() * net.d > 2'000'000) throw InputError("step 1 takes d times W up to 2000000");
+  if (Integer(net.weights_per_subnet()) * net.d > 2'000'000) throw InputError("step 1 takes d times W up to 2000000");
   const Integer n = assume_n(trial, 2);
   const Integer threshold = n0(net);
   trial.note("n0 for (d, k0, L) = (" + std::to_string(net.d) + ", " + std::to_string(net.k0) + ", " +

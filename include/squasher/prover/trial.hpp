@@ -59,7 +59,7 @@ struct Outcome {
 /// conclusions. While anything is undecided it is run again at a higher precision.
 class Trial {
  public:
-  /// Runs `check` once. The runner does this for you.
+  /// Runs `check` once. The runner does this for you. A std::domain_error leaves the case undecided.
   [[nodiscard]] static Outcome run(const std::function<void(Trial&)>& check, const Case& given, Bits bits,
                                    const Mutant* mutant = nullptr);
 
