@@ -58,7 +58,7 @@ Claim lemma1() {
       .mutants = {Mutant::tighten(descent, {99, 100}), Mutant::drop(lipschitz)},
       .examples = {parabola(1), parabola({1, 2})},
       .draw = draw,
-      .random_cases = 120,
+      .random_cases = 400,
       .nudge = nudging({"a", "L_n"}),
   };
 }

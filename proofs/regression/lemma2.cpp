@@ -42,8 +42,9 @@ Claim lemma2() {
       .mutants = {Mutant::tighten(gradient_is_long, {1, 4}), Mutant::drop("(12)")},
       .examples = {alternating_labels(), without_indicators()},
       .draw = draw_indicator_network,
-      .random_cases = 80,
+      .random_cases = 200,
       .nudge = nudging({"c", "Y"}),
+      .search_steps = 200,
   };
 }
 

@@ -46,9 +46,9 @@ Claim lemma3() {
       .mutants = {Mutant::tighten(falls, {1, 7})},
       .examples = {alternating_labels().set("L_n", 4).set("t_n", 12)},
       .draw = draw,
-      .random_cases = 24,
+      .random_cases = 60,
       .nudge = nudging({"Y", "L_n"}),
-      .search_steps = 8,
+      .search_steps = 20,
   };
 }
 

@@ -72,8 +72,9 @@ Claim lemma4() {
       .mutants = {Mutant::tighten(short_path, {4, 5}), Mutant::drop("(16)")},
       .examples = {sigmoid_alone(1), sigmoid_alone(40)},
       .draw = draw,
-      .random_cases = 80,
+      .random_cases = 200,
       .nudge = nudging({"a", "s", "L_n", "c3"}),
+      .search_steps = 200,
   };
 }
 

@@ -90,8 +90,9 @@ Claim lemma5() {
       .mutants = {Mutant::tighten("a)", {1, 20}), Mutant::tighten("b)", {1, 20}), Mutant::drop("2 k0 >= d")},
       .examples = {steepest(2), steepest(200)},
       .draw = draw,
-      .random_cases = 150,
+      .random_cases = 400,
       .nudge = nudging({"c", "c_bar", "x"}),
+      .search_steps = 200,
   };
 }
 

@@ -114,8 +114,9 @@ Claim lemma6() {
                   Mutant::tighten("(25)", {99, 100}), Mutant::tighten("(30)", {9, 10})},
       .examples = {smallest({1, 1, 1, 1, 1, 1}, {1, 1, 1, 1, 0.875, 0.875}, -1)},
       .draw = draw,
-      .random_cases = 100,
+      .random_cases = 400,
       .nudge = nudging({"c1", "c2", "X", "Y"}),
+      .search_steps = 200,
   };
 }
 

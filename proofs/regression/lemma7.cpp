@@ -93,7 +93,7 @@ Claim lemma7() {
                    sizes({10, 20, 5}).set("n", 1'000'000'000),
                    sizes({784, 2000, 20}).set("n", Integer::parse("1e100"))},
       .draw = draw_indicator_and_point,
-      .random_cases = 150,
+      .random_cases = 400,
       .figures = figures,
   };
 }

@@ -66,8 +66,9 @@ Claim lemma8() {
       .mutants = {Mutant::tighten(barely_moves, {2, 3}), Mutant::drop("(47)")},
       .examples = {at_rest(1, 1), at_rest(10, 1)},
       .draw = draw,
-      .random_cases = 150,
+      .random_cases = 400,
       .nudge = nudging({"c", "X", "Y"}),
+      .search_steps = 200,
   };
 }
 

@@ -158,7 +158,7 @@ Claim theorem1() {
       .examples = {with_data(340), at({1, 2, 2}, 339), at({1, 2, 3}, 104), at({2, 4, 2}, 81), at({2, 4, 3}, 107),
                    at({3, 6, 4}, 135), at({5, 10, 3}, 160), at({10, 20, 5}, 320)},
       .draw = draw,
-      .random_cases = 10,
+      .random_cases = 20,
   };
 }
 
