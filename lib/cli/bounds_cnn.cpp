@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <iostream>
+#include <map>
 
 #include "cli/bounds_output.hpp"
 #include "cli/columns.hpp"
@@ -51,7 +52,7 @@ std::string verdict_at_n(const Bounds& bounds) {
   const std::string value = to_decimal(bounds.risk.excess_risk, 6).hi;
   const bool is_above = at_least(bounds.risk.excess_risk, Rational(1, 2)) == Verdict::proved;
   if (!missing.empty()) {
-    return fmt::format("No bound is proved at this n: it needs {}. Its formula gives {}{}.", missing, value,
+    return fmt::format("No bound is proved at this n (not met: {}). Its formula gives {}{}.", missing, value,
                        is_above ? ", which is above 1/2 and would say nothing" : "");
   }
   if (!is_above) return fmt::format("The excess risk is at most {}.", value);
@@ -90,6 +91,27 @@ void print_text(const Bounds& bounds, const Setting& setting, const std::string&
   print_quantities("Constants", bounds.constants);
 }
 
+/// The curves of (S1)-(S5) and of the bound itself, which share one evaluation per n.
+void plot_margins(const Arguments& arguments, const Bounds& bounds, const Setting& setting, const std::string& title,
+                  const Integer& n) {
+  std::map<Integer, cnn::RiskBound> known;
+  const auto at = [&](const Integer& size) -> const cnn::RiskBound& {
+    const auto found = known.find(size);
+    return found != known.end() ? found->second : known[size] = cnn::risk_bound(setting, size);
+  };
+  std::vector<ConditionAtN> curves;
+  for (const cnn::Condition condition : cnn::bound_conditions) {
+    curves.push_back(bounds.conditions[curves.size()]);
+    curves.back().sides = [&at, condition](const Integer& size, Bits /*bits*/) {
+      return leq(at(size).sides(condition).left, at(size).sides(condition).right);
+    };
+  }
+  curves.push_back(bounds.below_half);
+  curves.back().id = "bound < 1/2";
+  curves.back().sides = [&](const Integer& size, Bits /*bits*/) { return lt(at(size).excess_risk, Rational(1, 2)); };
+  save_plot(arguments, title, curves, n, bounds.below_half.from);
+}
+
 ExitStatus run(const Arguments& arguments) {
   Setting setting{.topology = {static_cast<int>(arguments.count("--kappa", 1, cnn::Topology::max_kappa)),
                                static_cast<int>(arguments.count("--L", 2, cnn::Topology::max_depth))},
@@ -104,10 +126,7 @@ ExitStatus run(const Arguments& arguments) {
 
   const std::string title =
       fmt::format("Theorem 1 of the CNN paper for kappa = {}, L = {}", setting.topology.kappa, setting.topology.depth);
-  std::vector<ConditionAtN> curves(bounds.conditions.begin(), bounds.conditions.begin() + needed_conditions);
-  curves.push_back(bounds.below_half);
-  curves.back().id = "bound < 1/2";
-  save_plot(arguments, title, curves, n, bounds.below_half.from);
+  plot_margins(arguments, bounds, setting, title, n);
   if (arguments.json()) {
     print_json(bounds, setting, n);
   } else {

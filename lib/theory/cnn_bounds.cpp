@@ -79,22 +79,15 @@ Bounds bounds(const Setting& setting, const Integer& n) {
                                          {.id = std::string(id(condition)),
                                           .statement = std::string(statement(condition)),
                                           .purpose = std::string(purpose(condition)),
-                                          .verdict = verdict(all.risk.sides(condition)),
-                                          .sides = [setting, condition](const Integer& size, Bits /*at_least*/) {
-                                            const Sides sides = risk_bound(setting, size).sides(condition);
-                                            return leq(sides.left, sides.right);
-                                          }}));
+                                          .verdict = verdict(all.risk.sides(condition))}));
   };
   for (const Condition condition : bound_conditions) add(condition);
   for (const Condition condition : paper_conditions) add(condition);
-  all.below_half = starting_at(all.onsets.emplace_back(below_half_onset(setting)),
-                               {.id = "below_half",
-                                .statement = "S1-S5, and 2 sqrt(U) < 1/2",
-                                .purpose = "the bound beats tossing a coin",
-                                .verdict = all.risk.below_half(),
-                                .sides = [setting](const Integer& size, Bits /*at_least*/) {
-                                  return lt(risk_bound(setting, size).excess_risk, Rational(1, 2));
-                                }});
+  all.below_half =
+      starting_at(all.onsets.emplace_back(below_half_onset(setting)), {.id = "below_half",
+                                                                       .statement = "S1-S5, and 2 sqrt(U) < 1/2",
+                                                                       .purpose = "the bound beats tossing a coin",
+                                                                       .verdict = all.risk.below_half()});
   return all;
 }
 

@@ -58,7 +58,7 @@ TEST_CASE("bounds cnn is below 1/2 at 1e2673 and above at 1e2672", "[bounds][cnn
 
 TEST_CASE("bounds cnn claims no bound where a condition fails", "[bounds][cnn]") {
   const ProgramRun run = bounds({"--n", "1e40", "--kappa", "1", "--L", "2", "--c2", "0.1"});
-  CHECK(says(run, "No bound is proved at this n: it needs S3."));
+  CHECK(says(run, "No bound is proved at this n (not met: S3)."));
   CHECK_FALSE(says(run, "The excess risk is at most"));
 }
 
