@@ -15,6 +15,7 @@
 
 #include "squasher/evaluate/enclose.hpp"
 #include "squasher/evaluate/evaluate.hpp"
+#include "squasher/io/model_file.hpp"
 #include "squasher/networks/convert.hpp"
 #include "support/peers.hpp"
 #include "support/targets.hpp"
@@ -222,7 +223,10 @@ Measured measure_program(const Row& row) {
   std::filesystem::create_directories(folder);
   const Workload load = row.workload();
   write_data(row, load.samples, folder / "data.csv");
-  // WRITE_NETWORK
+  NetworkFile file = {Network<Exact>(load.network.shape)};
+  std::ranges::transform(load.network.weights, file.network.weights.begin(),
+                         [](double weight) { return Exact::parse(fmt::to_string(weight)); });
+  write_network(folder / "network.json", file);
   const std::string command = fmt::format(
       "'{0}' eval '{1}/network.json' '{1}/data.csv' --bits {2} --json --threads 1 {3} {4} > /dev/null",
       (std::filesystem::read_symlink("/proc/self/exe").parent_path() / "squasher").string(), folder.string(), row.bits,
