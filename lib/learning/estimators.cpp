@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 #include <vector>
@@ -34,11 +35,14 @@ std::vector<double> mean_squares(const Samples<double>& samples) {
   return means;
 }
 
-/// The first layer's range shrinks with the length of a typical input, so its pre-activations have one size for any
-/// number of inputs. A neuron of the next sums `width` values.
-StartRange bending_range(std::span<const double> squares, std::size_t width) {
-  const double squared_length = std::accumulate(squares.begin(), squares.end(), 0.0);
-  return {2.5 / std::sqrt(std::max(squared_length, 0.1)), 8 / std::sqrt(static_cast<double>(width))};
+/// Dividing by the length of a typical input keeps the first pre-activations near 1. Steeper neurons pay where the
+/// samples lie densely, n^(1/d) to an axis. A neuron of the next layer sums `width` values.
+StartRange bending_range(std::span<const double> squares, std::size_t n, std::size_t width) {
+  const double length = std::sqrt(std::max(std::accumulate(squares.begin(), squares.end(), 0.0), 0.1));
+  const auto varying = std::count_if(squares.begin(), squares.end(), [](double square) { return square > 0; });
+  const double steepness =
+      1.3 + 0.4 * static_cast<double>(std::bit_width(n)) / std::max(static_cast<double>(varying), 1.0);
+  return {steepness / length, 6 / std::sqrt(static_cast<double>(width))};
 }
 
 }  // namespace
@@ -46,8 +50,8 @@ StartRange bending_range(std::span<const double> squares, std::size_t width) {
 Network<double> regression_start(const Samples<double>& samples, const RegressionSettings& settings) {
   const std::vector<double> squares = mean_squares(samples);
   const Shape shape = Shape::parallel(squares.size(), settings.width, settings.depth, settings.subnets);
-  Network<double> network =
-      checked_start(shape, settings.range.value_or(bending_range(squares, settings.width)), settings.seed);
+  Network<double> network = checked_start(
+      shape, settings.range.value_or(bending_range(squares, samples.labels.size(), settings.width)), settings.seed);
   for (std::size_t input = 0; input < squares.size(); ++input) {
     if (squares[input] != 0) continue;
     for (std::size_t subnet = 0; subnet < shape.subnets(); ++subnet) {

@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "squasher/core/scalar.hpp"
@@ -56,7 +57,7 @@ enum class DescentEnd {
   stopped,
   /// In this arithmetic the step no longer changes any weight.
   converged,
-  /// The risk is not a number, or grew a million times over, or ended above the first risk. Discard the weights.
+  /// The risk is not a number, or grew a million times over, or ended 0.1% above the first. Discard the weights.
   diverged,
 };
 
@@ -113,9 +114,11 @@ DescentResult<T> descend(F&& objective, std::span<std::type_identity_t<T>> weigh
   T risk = objective(std::span<const T>(weights), std::span<T>(gradient));
   if (!state.first_risk) state.first_risk = risk;
   const T first_risk = *state.first_risk;
+  // A start that is already the best may be left by a rounding error.
+  const T clearly_worse = first_risk + T(first_risk / T(1000));
   const T hopeless = first_risk * T(1'000'000);
   const auto end = [&](DescentEnd how) {
-    const bool failed = detail::exceeds(risk, first_risk) || !detail::is_finite(risk);
+    const bool failed = detail::exceeds(risk, clearly_worse) || !detail::is_finite(risk);
     return DescentResult<T>{failed ? DescentEnd::diverged : how, risk};
   };
 
