@@ -1,0 +1,171 @@
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <nlohmann/json.hpp>
+
+#include "cli/program.hpp"
+#include "squasher/io/samples.hpp"
+#include "squasher/learning/generators.hpp"
+#include "squasher/networks/convert.hpp"
+#include "support/catch.hpp"
+
+namespace squasher {
+namespace {
+
+using Words = std::vector<std::string>;
+
+Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+/// Prices in raw units: 3000 per square metre and 100000 more. The last input never changes.
+std::string houses(int first_area) {
+  std::string text = "area,sold at,country,price\n";
+  for (int area = first_area; area < 200; area += 4) {
+    text += std::to_string(area) + "," + std::to_string(1'700'000'000 + area * area * area % 53) + ",49," +
+            std::to_string(100'000 + 3000 * area) + "\n";
+  }
+  return text;
+}
+
+std::string images(std::size_t count, std::uint64_t seed) {
+  RandomStream random(seed);
+  return to_csv(convert<Exact>(draw_images(contrast_distribution({3, 4}), count, random).samples), 12);
+}
+
+/// The child inherits an ignored SIGINT, so the signals that come before its handler do no harm.
+int run_until_interrupted(Words words) {
+  words.insert(words.begin(), SQUASHER_PROGRAM);
+  std::vector<char*> argv(words.size() + 1, nullptr);
+  for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+  const auto handler = std::signal(SIGINT, SIG_IGN);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, argv[0], nullptr, nullptr, argv.data(), environ);
+  std::signal(SIGINT, handler);
+  REQUIRE(error == 0);
+  int status = 0;
+  while (waitpid(child, &status, WNOHANG) == 0) {
+    usleep(50'000);
+    kill(child, SIGINT);
+  }
+  return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+TEST_CASE("train regression works in raw units, and eval agrees with its risks", "[train]") {
+  const ScratchFolder folder;
+  const std::string data = folder.write("train.csv", houses(40));
+  const std::string test = folder.write("test.csv", houses(42));
+  const std::string network = folder.path("network.json");
+  const ProgramRun run = run_squasher(
+      {"train", "regression", data, "--test", test, "-o", network, "--plot", folder.path("risk.svg"), "--json"});
+  REQUIRE(run.status == 0);
+  CHECK(enclosure_of(run.json()["test_risk"]).upper_double() < 1e4 * 1e4);
+  for (const auto& [field, file] : {std::pair("risk", data), std::pair("test_risk", test)}) {
+    const Interval risk = enclosure_of(run.json()[field]);
+    CHECK(risk.relative_accuracy_bits() >= 18);
+    CHECK(
+        risk.overlaps(enclosure_of(run_squasher({"eval", network, file, "--digits", "30", "--json"}).json()["risk"])));
+  }
+  CHECK(folder.read("risk.svg").starts_with("<svg"));
+
+  const std::string abroad = folder.write("abroad.csv", "100,1700000000,49\n100,1700000000,1\n");
+  const nlohmann::json outputs = run_squasher({"eval", network, abroad, "--json"}).json()["outputs"];
+  CHECK(enclosure_of(outputs[0]).overlaps(enclosure_of(outputs[1])));
+}
+
+TEST_CASE("train regression copes with next to no data", "[train]") {
+  const ScratchFolder folder;
+  const auto [text, least_risk] = GENERATE(table<const char*, double>(
+      {{"3,7.1\n", 0}, {"1,2,5\n3,4,5\n", 0}, {"1e30,0\n1e30,2\n", 1}, {"0,0\n0,2\n1,9\n1,11\n", 1}}));
+  const ProgramRun run =
+      run_squasher({"train", "regression", folder.write("data.csv", text), "-o", folder.path("n.json"), "--json"});
+  REQUIRE(run.status == 0);
+  CHECK(std::abs(enclosure_of(run.json()["risk"]).approx_double() - least_risk) < 1e-9);
+}
+
+TEST_CASE("train cnn counts the mistakes that eval's outputs show", "[train]") {
+  const ScratchFolder folder;
+  const std::string test = folder.write("test.csv", images(50, 2));
+  const std::string network = folder.path("network.json");
+  const ProgramRun run = run_squasher({"train", "cnn", folder.write("train.csv", images(60, 1)), "--image", "3x4",
+                                       "--limit", "40", "--test", test, "--steps", "30", "-o", network, "--json"});
+  REQUIRE(run.status == 0);
+  const nlohmann::json outputs = run_squasher({"eval", network, test, "--image", "3x4", "--json"}).json()["outputs"];
+  const std::vector<Exact> labels = read_samples(test).labels;
+  int wrong = 0;
+  for (std::size_t i = 0; i < 50; ++i)
+    wrong += (enclosure_of(outputs[i]).approx_double() >= 0.5) != (labels[i].sign() > 0);
+  CHECK(run.json()["test_error"] == wrong / 50.0);
+}
+
+TEST_CASE("Ctrl-C saves, and --resume writes the file of an unbroken run", "[train]") {
+  const ScratchFolder folder;
+  const Words command = GENERATE(false, true)
+                            ? Words{"train", "cnn", folder.write("d.csv", images(20, 1)), "--image", "3x4"}
+                            : Words{"train", "regression", folder.write("d.csv", houses(40))};
+  const Words start = Words{"--subnets", "5", "--seed", "3"} + GENERATE(Words{}, Words{"--frozen", "--step", "1e-5"});
+  REQUIRE(run_until_interrupted(command + start + Words{"-o", folder.path("broken"), "--steps", "1e9"}) == 130);
+  const std::string done = nlohmann::json::parse(folder.read("broken"))["training"]["steps_done"];
+  const std::string steps = std::to_string(std::stoull(done) + 25);
+
+  REQUIRE(run_squasher(command + Words{"-o", folder.path("broken"), "--steps", steps, "--resume"}).status == 0);
+  REQUIRE(run_squasher(command + start + Words{"-o", folder.path("whole"), "--steps", steps}).status == 0);
+  CHECK(folder.read("broken") == folder.read("whole"));
+}
+
+TEST_CASE("a run that diverges says so and overwrites nothing", "[train]") {
+  const ScratchFolder folder;
+  const ProgramRun run =
+      run_squasher({"train", "regression", folder.write("data.csv", houses(40)), "--step", GENERATE("2", "1e300"), "-o",
+                    folder.write("network.json", "old"), "--plot", folder.write("risk.svg", "old")});
+  CHECK(run.status == 1);
+  CHECK(run.err.find("diverged") != std::string::npos);
+  CHECK((folder.read("network.json") == "old" && folder.read("risk.svg") == "old"));
+}
+
+TEST_CASE("train refuses what it cannot or should not do", "[train]") {
+  const ScratchFolder folder;
+  const std::string data = folder.write("data.csv", houses(40));
+  const Words output = {"-o", folder.path("network.json")};
+  const Words train = Words{"train", "regression", data} + output;
+  const Words cnn = Words{"train", "cnn", folder.write("images.csv", images(9, 1)), "--image", "3x4"} + output;
+  check_refused(run_squasher(train + Words{"--theorem"}), {"subnets", "steps", "fast-forward"});
+  check_refused(run_squasher(cnn + Words{"--theorem"}), {"subnets", "steps", "fast-forward"});
+  check_refused(run_squasher(cnn + Words{"--kappa", "4"}), {"3x4"});
+  check_refused(run_squasher(train + Words{"--steps", "1e245"}), {"fast-forward"});
+  check_refused(run_squasher(train + Words{"--step", "0"}), {"--step"});
+  check_refused(run_squasher(train + Words{"--subnets", "1e7"}), {"weights"});
+  check_refused(run_squasher(train + Words{"--test", folder.write("narrow.csv", "1,2\n")}), {"narrow.csv"});
+  check_refused(run_squasher({"train", "regression", data, "-o", folder.path("./data.csv")}), {"same file"});
+  check_refused(run_squasher(train + Words{"--resume"}), {"network.json"});
+
+  REQUIRE(run_squasher(train + Words{"--steps", "5"}).status == 0);
+  check_refused(run_squasher(train + Words{"--resume", "--seed", "1"}), {"--seed"});
+  check_refused(run_squasher(train + Words{"--resume", "--steps", "4"}), {"5 steps"});
+  check_refused(run_squasher(train + Words{"--resume", "--limit", "9"}), {"other samples"});
+  check_refused(run_squasher(cnn + Words{"--resume"}), {"kind"});
+}
+
+TEST_CASE("fast-forward prints its enclosures, or its reason", "[fast-forward]") {
+  const ScratchFolder folder;
+  const Words command = {"fast-forward", folder.write("a.csv", "x,y\n0,1\n1/4,-1\n0.25,1\n0.5,-1\n1,1\n"), "--json"};
+  const ProgramRun run = run_squasher(command + Words{"--k0", "2", "--L", "2"});
+  CHECK(run.status == 0);
+  CHECK(run.json()["verdict"] == "proved");
+  CHECK(run.json()["steps"] == (2 * pow(Integer(5), 97)).to_string());
+  CHECK(Interval(2.26578895015e-18, 2.26578895016e-18).contains(enclosure_of(run.json()["excess_risk"])));
+  CHECK(Interval(-1e-8, 1e-8).contains(enclosure_of(run.json()["fitted"].at(2))));
+
+  const ProgramRun too_long = run_squasher(command + Words{"--step", "1"});
+  CHECK(too_long.status == 1);
+  CHECK(too_long.json()["verdict"] == "undecided");
+  CHECK(too_long.json().contains("reason"));
+  check_refused(run_squasher(command + Words{"--k0", "1"}), {"k0"});
+  check_refused(run_squasher(command + Words{"--steps", "1.5"}), {"--steps"});
+}
+
+}  // namespace
+}  // namespace squasher
