@@ -1,65 +1,25 @@
 #include "squasher/scalars/floating_ball.hpp"
 
 #include "scalars/float_environment.hpp"
-#include "scalars/floating/formats.hpp"
+#include "scalars/floating/conversions.hpp"
 #include "scalars/floating/loops.hpp"
 
 namespace squasher {
 namespace {
 
 using floating::Format;
-using floating::Header;
+using floating::from_words;
 using floating::SplitDouble;
+using floating::words_of;
 
 template <int Precision>
 using Loops = floating::Loops<Precision, FloatingBall<Precision>>;
 
-/// Conversions stay this far inside the exponent's limit, which leaves room for a product.
-constexpr std::int64_t max_converted_exponent = floating::max_exponent / 2;
-
+/// By default with all the midpoint's bits, since a tail is only as accurate as its argument.
 template <int Precision>
-Format<Precision> words_of(const FloatingBall<Precision>& x) {
-  return std::bit_cast<Format<Precision>>(x);
-}
-
-template <int Precision>
-FloatingBall<Precision> from_words(const Format<Precision>& words) {
-  return std::bit_cast<FloatingBall<Precision>>(words);
-}
-
-/// 0 +- radius 2^exponent, for a radius in [1/2, 1].
-template <int Precision>
-FloatingBall<Precision> around_zero(double radius, std::int64_t exponent) {
-  return from_words<Precision>({.header = Header::with(exponent, radius * Format<Precision>::unit)});
-}
-
-FloatingBall<53> enclosing(std::type_identity<FloatingBall<53>> /*result*/, const Interval& value) {
-  const ScaledBall ball = *value.to_scaled_ball();
-  return from_words<53>({Header::with(ball.exponent, ball.radius), ball.midpoint});
-}
-
-template <int Precision>
-FloatingBall<Precision> enclosing(std::type_identity<FloatingBall<Precision>> /*result*/, const Interval& value) {
-  using Long = Format<Precision>;
-  typename Long::GmpWords words;
-  const LimbScale scale = *value.to_limbs(words);
-  const auto spread = around_zero<Precision>(scale.radius, scale.radius_exponent);
-  if (words.back() == 0) return spread;
-
-  constexpr int word_bits = sizeof words * 8;
-  constexpr int dropped = word_bits - Long::bits;
-  const std::int64_t exponent = scale.exponent + word_bits;
-  // The radius in whole units of the last limb, if that is a small number.
-  const std::int64_t excess = scale.radius == 0 ? 0 : scale.radius_exponent - (exponent - Long::bits);
-  const bool is_narrow = excess < 32;
-  const bool is_cut = words[0] << (64 - dropped) != 0;
-  const std::int64_t scaled = is_narrow ? static_cast<std::int64_t>(scale.radius * 0x1p40) : 0;
-  const std::int64_t units = (scaled >> std::min<std::int64_t>(40 - std::min<std::int64_t>(excess, 32), 63)) +
-                             (is_narrow && scale.radius != 0 ? 1 : 0) + (is_cut ? 1 : 0);
-  Long midpoint = {.header = Header::with(exponent, static_cast<double>(units) / Long::unit),
-                   .sign = scale.negative ? -1 : 0};
-  floating::limbs::unpack(words, dropped, midpoint.digits);
-  return is_narrow ? from_words<Precision>(midpoint) : from_words<Precision>(midpoint) + spread;
+Interval ends_of(const FloatingBall<Precision>& x, Bits bits = Bits{FloatingBall<Precision>::midpoint_bits}) {
+  if (x.is_zero()) return Interval().with_precision(bits);
+  return x.is_finite() ? floating::to_interval(words_of(x), bits) : Interval::whole_line(bits);
 }
 
 /// Removes the radius of a result of exact operands, if it is a multiple of 2^lowest_bit and was computed at a scale
@@ -90,33 +50,17 @@ FloatingBall<Precision>::FloatingBall(double value) {
 
 template <int Precision>
 FloatingBall<Precision>::FloatingBall(const Exact& value) {
-  if (value.is_double()) {
-    *this = FloatingBall(value.to_double());
-  } else if (Precision == 53 && std::isnormal(value.to_double())) {
-    Format<Precision> nearest = Format<Precision>::from(SplitDouble(value.to_double()));
-    nearest.header.radius = floating::wide::rounding_error / 2;
-    *this = from_words<Precision>(nearest);
-  } else {
-    *this = FloatingBall(value.to_interval(Bits{midpoint_bits + 2}));
-  }
+  *this = value.is_double() ? FloatingBall(value.to_double()) : floating::from_exact<Precision>(value);
 }
 
 template <int Precision>
 FloatingBall<Precision>::FloatingBall(const Interval& value) {
-  const std::int64_t exponent = value.binary_exponent();
-  if (value.may_be_undefined() || exponent > max_converted_exponent) {
-    *this = around_zero<Precision>(1, floating::marked_exponent);
-  } else if (exponent >= -max_converted_exponent) {
-    *this = enclosing(std::type_identity<FloatingBall>(), value);
-  } else if (!value.is_zero()) {
-    *this = around_zero<Precision>(1, -max_converted_exponent);
-  }
+  *this = floating::from_interval<Precision>(value);
 }
 
 template <int Precision>
 Interval FloatingBall<Precision>::to_interval() const {
-  if (is_zero()) return Interval().with_precision(Bits{midpoint_bits});
-  return is_finite() ? words_of(*this).to_interval() : Interval::whole_line(Bits{midpoint_bits});
+  return ends_of(*this, Bits{Precision});
 }
 
 template <int Precision>
@@ -137,7 +81,7 @@ FloatingBall<Precision> FloatingBall<Precision>::operator+(const FloatingBall& o
   if (other.is_zero()) return *this;
   FloatingBall sum = *this;
   ArrayOps<FloatingBall>::add_rows({.totals = &sum, .values = {&other}, .rows = 1, .terms = 1});
-  if (!sum.is_finite()) return FloatingBall(to_interval() + other.to_interval());
+  if (!sum.is_finite()) return FloatingBall(ends_of(*this) + ends_of(other));
   const Format<Precision> a = words_of(*this);
   const Format<Precision> b = words_of(other);
   if (!a.header.is_exact() || !b.header.is_exact()) return sum;
@@ -150,7 +94,7 @@ FloatingBall<Precision> FloatingBall<Precision>::operator*(const FloatingBall& o
   if (is_zero() || other.is_zero()) return {};
   FloatingBall product = *this;
   ArrayOps<FloatingBall>::multiply_each(&product, &other, 1);
-  if (!product.is_finite()) return FloatingBall(to_interval() * other.to_interval());
+  if (!product.is_finite()) return FloatingBall(ends_of(*this) * ends_of(other));
   const Format<Precision> a = words_of(*this);
   const Format<Precision> b = words_of(other);
   if (!a.header.is_exact() || !b.header.is_exact()) return product;
@@ -164,7 +108,7 @@ FloatingBall<Precision> FloatingBall<Precision>::operator/(const FloatingBall& o
     const StandardFloatEnvironment environment;
     invert(&inverse);
   }
-  return inverse.is_finite() ? *this * inverse : FloatingBall(to_interval() / other.to_interval());
+  return inverse.is_finite() ? *this * inverse : FloatingBall(ends_of(*this) / ends_of(other));
 }
 
 template <int Precision>
@@ -182,7 +126,7 @@ Activated<FloatingBall<Precision>> FloatingBall<Precision>::activated(Activation
   if (activation == Activation::relu && is_finite() && z.excludes_zero()) {
     return z.is_negative() ? Activated<FloatingBall>{} : Activated<FloatingBall>{*this, FloatingBall(1.0)};
   }
-  Interval value = to_interval();
+  Interval value = ends_of(*this);
   Interval slope;
   ElementwiseOps<Interval>::activate(activation, &value, &slope, 1);
   return {FloatingBall(value), FloatingBall(slope)};

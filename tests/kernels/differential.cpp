@@ -10,6 +10,7 @@
 #include "squasher/scalars/long_ball.hpp"
 #include "squasher/scalars/wide_ball.hpp"
 #include "support/catch.hpp"
+#include "support/host_environment.hpp"
 
 // FLINT comes last.
 #include "kernels/oracle.hpp"
@@ -112,7 +113,7 @@ class Differential {
 
   /// Whether the operands are well inside the limits, so that the result has to be finite and narrow.
   static bool is_ordinary(const Operands& in) {
-    const auto below = [](const Arb& x, std::int64_t exponent) { return arf_cmpabs_2exp_si(&x->mid, exponent) < 0; };
+    const auto below = [](const RawArb& x, std::int64_t exponent) { return arf_cmpabs_2exp_si(&x->mid, exponent) < 0; };
     const auto moderate = [&](const ExactBall& x) {
       const std::int64_t limit = is_narrow ? 450 : floating::max_exponent / 8;
       const bool is_tiny = below(x.midpoint, -limit) && below(x.radius, -limit);
@@ -122,19 +123,17 @@ class Differential {
     if (in.start != nullptr && !moderate(*in.start)) return false;
     if (!std::all_of(in.left.begin(), in.left.end(), moderate)) return false;
     if (!std::all_of(in.right.begin(), in.right.end(), moderate)) return false;
-    // Ball's tanh is 2 sigma(2z) - 1, whose error is absolute and grows with z.
-    if (in.operation == Operation::tanh && is_narrow) return false;
     if (is_activation(in.operation)) return below(in.left[0].midpoint, 39) && below(in.left[0].radius, -2);
     return in.operation != Operation::divide || std::abs(width_ratio(in.right[0], in.right[0].midpoint, 0)) < 0.5;
   }
 
   void check(const Route<T>& route) {
-    const auto environment_index = static_cast<int>(random_.below(CallersEnvironment::count));
+    const Host& host = hosts[random_.below(hosts.size())];
     bool unchanged = false;
     {
-      const CallersEnvironment environment(environment_index);
+      const HostScope environment(host);
       route.run(batch_, results_.data());
-      unchanged = environment.is_unchanged();
+      unchanged = environment.unchanged();
     }
     if (!unchanged) FAIL(route.name << " changed the caller's environment");
     for (std::size_t lane = 0; lane < batch_lanes; ++lane, ++checked_) {
@@ -147,7 +146,7 @@ class Differential {
         farthest_ = std::max(farthest_, distance);
         widest_ = std::max(widest_, width);
         if (distance <= 1 && width <= max_width_ratio) continue;
-        CAPTURE(checked_, route.name, environment_index, batch_.operation, batch_.terms, part, distance, width);
+        CAPTURE(checked_, route.name, host, batch_.operation, batch_.terms, part, distance, width);
         FAIL(describe(operands(lane)) << " gave " << result_.to_string());
       }
     }

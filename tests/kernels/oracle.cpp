@@ -20,7 +20,7 @@ void set_ball(arb_ptr ball, const ExactBall& x) {
 
 void sigmoid(arb_ptr value, arb_ptr slope, arb_srcptr z, slong bits) {
   const bool negative = arf_sgn(arb_midref(z)) < 0;
-  Arb e;
+  RawArb e;
   arb_mul_si(e, z, negative ? 1 : -1, ARF_PREC_EXACT);
   arb_exp(e, e, bits);
   arb_add_ui(value, e, 1, bits);
@@ -33,8 +33,8 @@ void sigmoid(arb_ptr value, arb_ptr slope, arb_srcptr z, slong bits) {
 /// The operation on arb_ts. `read(to, operand, direction)` sets one; moving the operand in `direction` raises the
 /// result.
 void apply(const Operands& in, auto read, slong bits, arb_ptr value, arb_ptr slope) {
-  Arb a;
-  Arb b;
+  RawArb a;
+  RawArb b;
   if (is_activation(in.operation)) read(a, in.left[0], 1);
   switch (in.operation) {
     case Operation::sigmoid:
@@ -71,7 +71,7 @@ void apply(const Operands& in, auto read, slong bits, arb_ptr value, arb_ptr slo
 
 /// The sum of the sizes of a sum's terms.
 void add_term_sizes(arb_ptr total, const Operands& in) {
-  Arb term;
+  RawArb term;
   if (in.start != nullptr) arb_add_error(total, in.start->midpoint);
   for (std::size_t j = 0; j < in.left.size(); ++j) {
     arb_set_round(term, in.left[j].midpoint, 30);
@@ -83,7 +83,7 @@ void add_term_sizes(arb_ptr total, const Operands& in) {
 double rough_ratio(arf_srcptr a, arf_srcptr b) {
   if (arf_is_zero(a) != 0) return 0;
   if (arf_is_zero(b) != 0) return 1e300;
-  Arb ratio;
+  RawArb ratio;
   arf_div(&ratio->mid, a, b, 53, ARF_RND_UP);
   return arf_get_d(&ratio->mid, ARF_RND_UP);
 }
@@ -109,7 +109,7 @@ void ExactBall::set_limbs(std::span<const std::int64_t> limbs, bool negative, do
 }
 
 std::string ExactBall::to_string() const {
-  const auto dump = [](const Arb& x) {
+  const auto dump = [](const RawArb& x) {
     char* text = arf_dump_str(&x->mid);
     std::string copy = text;
     flint_free(text);
@@ -129,7 +129,7 @@ void expect(const Operands& operands, int side, int precision, std::span<Expecte
   apply(operands, ball, precision, results[0].usual_radius, results[1].usual_radius);
 
   for (Expected& result : results.first(is_activation(operands.operation) ? 2 : 1)) {
-    Arb size;
+    RawArb size;
     is_sum ? add_term_sizes(size, operands) : arb_add_error(size, result.truth);
     // A double's running error bound grows with the length of a sum.
     mag_mul_ui(&size->rad, &size->rad, 1 + operands.left.size() / 8);
@@ -139,17 +139,17 @@ void expect(const Operands& operands, int side, int precision, std::span<Expecte
   }
 }
 
-double distance_in_radii(const ExactBall& ball, const Arb& truth) {
+double distance_in_radii(const ExactBall& ball, const RawArb& truth) {
   if (!ball.finite) return 0;
-  Arb distance;
+  RawArb distance;
   arb_sub(distance, truth, ball.midpoint, 128);
   arb_get_abs_lbound_arf(&distance->mid, distance, 128);
   return rough_ratio(&distance->mid, &ball.radius->mid);
 }
 
-double width_ratio(const ExactBall& ball, const Arb& usual, double floor) {
+double width_ratio(const ExactBall& ball, const RawArb& usual, double floor) {
   if (!ball.finite) return 1e300;
-  Arb allowed;
+  RawArb allowed;
   arb_set_d(allowed, floor);
   arb_add(allowed, allowed, usual, 53);
   return rough_ratio(&ball.radius->mid, &allowed->mid);

@@ -9,36 +9,22 @@
 #include "kernels/batch.hpp"
 #include "scalars/floating/formats.hpp"
 #include "squasher/scalars/ball.hpp"
-
-// FLINT's macros break other headers, so it comes last.
-#include <arb.h>
+#include "support/arb.hpp"
 
 namespace squasher::testing {
 
-/// Owns an arb_t.
-class Arb {
- public:
-  Arb() { arb_init(value_); }
-  Arb(const Arb& other) : Arb() { arb_set(value_, other.value_); }
-  Arb& operator=(Arb other) {
-    arb_swap(value_, other.value_);
-    return *this;
-  }
-  ~Arb() { arb_clear(value_); }
-
-  operator arb_ptr() { return value_; }
-  operator arb_srcptr() const { return value_; }
-  arb_ptr operator->() { return value_; }
-  arb_srcptr operator->() const { return value_; }
-
- private:
-  arb_t value_;
+/// An `Arb` that Arb's own functions take directly, since each call here names its precision.
+struct RawArb : Arb {
+  operator arb_ptr() { return get(); }
+  operator arb_srcptr() const { return get(); }
+  arb_ptr operator->() { return get(); }
+  arb_srcptr operator->() const { return get(); }
 };
 
 /// One of our balls, read from its words without rounding. An arb_t's own radius has only 30 bits.
 struct ExactBall {
-  Arb midpoint;
-  Arb radius;
+  RawArb midpoint;
+  RawArb radius;
   bool finite = true;
 
   void read(const Ball& x) { set(x.is_finite(), x.midpoint(), x.radius(), 0); }
@@ -72,9 +58,9 @@ struct Operands {
 /// What a result has to hold, and how wide it may be.
 struct Expected {
   /// The operation at one point of its operands, far more precise than the result.
-  Arb truth;
+  RawArb truth;
   /// Arb's radius on the same balls at the same precision, plus one rounding of the terms: Arb can be exact.
-  Arb usual_radius;
+  RawArb usual_radius;
 };
 
 /// Fills the value and, for an activation, the slope. `side` is -1, 0 or 1, and picks the point: the corner that
@@ -82,8 +68,8 @@ struct Expected {
 void expect(const Operands& operands, int side, int precision, std::span<Expected, 2> results);
 
 /// How far the truth is from the midpoint, in radii. More than 1 only if the ball certainly misses.
-[[nodiscard]] double distance_in_radii(const ExactBall& ball, const Arb& truth);
+[[nodiscard]] double distance_in_radii(const ExactBall& ball, const RawArb& truth);
 /// radius / (usual + floor), roughly.
-[[nodiscard]] double width_ratio(const ExactBall& ball, const Arb& usual, double floor);
+[[nodiscard]] double width_ratio(const ExactBall& ball, const RawArb& usual, double floor);
 
 }  // namespace squasher::testing

@@ -83,7 +83,7 @@ class RandomBalls {
     if (style.radius == 7 && drop == 0) midpoint[0] >>= below(53);
 
     if constexpr (is_long) {
-      return std::bit_cast<T>(floating::LongFormat<size>{
+      return std::bit_cast<T>(floating::LongFormat<std::numeric_limits<T>::digits>{
           floating::Header::with(exponent, std::ldexp(fraction, bits / 2 - drop)), negative ? -1 : 0, midpoint});
     } else {
       const std::int64_t whole = 2 * midpoint[0] + (midpoint[1] >> 51);

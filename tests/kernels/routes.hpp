@@ -8,7 +8,6 @@
 
 #include "evaluate/kernels/pack.hpp"
 #include "kernels/batch.hpp"
-#include "kernels/callers_environment.hpp"
 #include "scalars/float_environment.hpp"
 #include "squasher/scalars/ball.hpp"
 #include "squasher/scalars/floating_ball.hpp"

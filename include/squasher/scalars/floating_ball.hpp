@@ -36,7 +36,7 @@ class FloatingBall {
   explicit FloatingBall(const Exact& value);
   explicit FloatingBall(const Interval& value);
 
-  /// Rounded outward.
+  /// Rounded outward to `Precision` bits.
   [[nodiscard]] Interval to_interval() const;
   /// False for the whole line.
   [[nodiscard]] bool is_finite() const;

@@ -26,6 +26,13 @@ template <class Mask>
 inline bool any(Mask condition) {
   return _mm256_movemask_pd(__builtin_bit_cast(Float, condition)) != 0;
 }
+// AVX2 has no minimum of integers, but such integers are ordered like the doubles with their bits.
+inline Int smaller_count(Int a, Int b) {
+  return _mm256_castpd_si256(_mm256_min_pd(_mm256_castsi256_pd(a), _mm256_castsi256_pd(b)));
+}
+inline Int larger_count(Int a, Int b) {
+  return _mm256_castpd_si256(_mm256_max_pd(_mm256_castsi256_pd(a), _mm256_castsi256_pd(b)));
+}
 inline Float fused(Float a, Float b, Float c) { return _mm256_fmadd_pd(a, b, c); }
 inline Float mul_add(Float a, Float b, Float c) { return fused(a, b, c); }
 
@@ -33,9 +40,17 @@ constexpr auto bits_of_2_52 = __builtin_bit_cast(std::uint64_t, 0x1p52);
 constexpr auto bits_of_2_104 = __builtin_bit_cast(std::uint64_t, 0x1p104);
 
 using Factor = Float;
-inline Factor to_factor(Int limb) {
-  return __builtin_bit_cast(Float, __builtin_bit_cast(Unsigned, limb) | bits_of_2_52) - 0x1p52;
-}
+template <int Size>
+struct Factors {
+  [[gnu::always_inline]] explicit Factors(const Int* from) {
+#pragma GCC unroll 22
+    for (int i = 0; i < Size; ++i) {
+      limbs[i] = __builtin_bit_cast(Float, __builtin_bit_cast(Unsigned, from[i]) | bits_of_2_52) - 0x1p52;
+    }
+  }
+  Factor operator[](int i) const { return limbs[i]; }
+  Factor limbs[Size];
+};
 
 /// Rounded down, a b + 2^104 has the product's high half as its fraction, and the remainder plus 2^52 is exact and
 /// has the low half. The doubles are summed as integers, starting from minus their exponent fields.

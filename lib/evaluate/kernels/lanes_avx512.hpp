@@ -25,11 +25,18 @@ template <class Mask>
 inline bool any(Mask condition) {
   return _mm512_movepi64_mask(__builtin_bit_cast(Int, condition)) != 0;
 }
+inline Int smaller_count(Int a, Int b) { return a < b ? a : b; }
+inline Int larger_count(Int a, Int b) { return a > b ? a : b; }
 inline Float fused(Float a, Float b, Float c) { return _mm512_fmadd_pd(a, b, c); }
 inline Float mul_add(Float a, Float b, Float c) { return fused(a, b, c); }
 
 using Factor = Int;
-inline Factor to_factor(Int limb) { return limb; }
+template <int Size>
+struct Factors {
+  explicit Factors(const Int* from) : limbs(from) {}
+  Factor operator[](int i) const { return limbs[i]; }
+  const Int* limbs;
+};
 
 struct Diagonal {
   static constexpr int at_once = 4;

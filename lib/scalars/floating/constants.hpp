@@ -18,6 +18,8 @@ inline constexpr double radius_inflation = 0x1p-45;
 inline constexpr double max_sigmoid_radius = 0.5;
 /// So is a divisor with a larger radius, before scaling by its exponent.
 inline constexpr double max_divisor_radius = 0x1p-20;
+/// 1 / m moves by at most (1 + this) r / m^2 within such a radius r.
+inline constexpr double divisor_growth = 0x1p-18;
 
 namespace wide {
 

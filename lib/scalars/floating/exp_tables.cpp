@@ -47,15 +47,4 @@ ExpTables::ExpTables(int size) {
   append(ln2, scaled_down(log(Interval(2, Bits{scale + limb_bits + 8})), scale + limb_bits), size + 1);
 }
 
-template <int Size>
-const ExpTables& exp_tables() {
-  static const ExpTables tables(Size);
-  return tables;
-}
-
-template const ExpTables& exp_tables<3>();
-template const ExpTables& exp_tables<5>();
-template const ExpTables& exp_tables<10>();
-template const ExpTables& exp_tables<20>();
-
 }  // namespace squasher::floating::limbs

@@ -19,6 +19,9 @@ struct ExpTables {
 
 /// Built on first use, in about a millisecond.
 template <int Size>
-const ExpTables& exp_tables();
+const ExpTables& exp_tables() {
+  static const ExpTables tables(Size);
+  return tables;
+}
 
 }  // namespace squasher::floating::limbs

@@ -14,8 +14,8 @@ SQUASHER_INLINE Int exponent_word(const std::byte* place) { return load_word<Int
 SQUASHER_INLINE Int load_exponent(const std::byte* place) { return exponent_word(place) + zero_exponent; }
 
 SQUASHER_INLINE void store_exponent(std::byte* place, Int exponent) {
-  const Int word = (exponent > max_exponent) | (exponent < -max_exponent) ? all_lanes(marked_exponent - zero_exponent)
-                                                                          : exponent - zero_exponent;
+  const Int word = (exponent > max_exponent) || (exponent < -max_exponent) ? all_lanes(marked_exponent - zero_exponent)
+                                                                           : exponent - zero_exponent;
   store_word(place, 0, exponent < least_nonzero_exponent ? Int{} : word);
 }
 
@@ -23,7 +23,7 @@ SQUASHER_INLINE void store_exponent(std::byte* place, Int exponent) {
 template <class Mask>
 SQUASHER_INLINE Int reciprocal_exponent(const std::byte* x, Mask too_wide) {
   const Int exponent = load_exponent(x);
-  return too_wide | (exponent > max_exponent) | (exponent < -max_exponent) ? all_lanes(marked_exponent) : -exponent;
+  return too_wide || (exponent > max_exponent) || (exponent < -max_exponent) ? all_lanes(marked_exponent) : -exponent;
 }
 
 }  // namespace

@@ -1,14 +1,13 @@
 #pragma once
 
-// The words of a single WideBall or LongBall, and their exact or outward conversions. No floating-point operation
-// here rounds or meets a subnormal, so the caller's environment does not matter.
+// The words of a single WideBall or LongBall. Nothing here depends on the floating-point environment.
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 
-#include "scalars/floating/limb_packing.hpp"
+#include "scalars/floating/constants.hpp"
 #include "squasher/scalars/floating_ball.hpp"
 
 namespace squasher::floating {
@@ -48,7 +47,6 @@ struct WideFormat {
   static WideFormat from(const SplitDouble& x) {
     return {Header::with(x.exponent, 0), static_cast<double>(x.negative ? -x.significand : x.significand) * 0x1p-53};
   }
-  [[nodiscard]] Interval to_interval() const { return Interval::from_ball(midpoint, header.radius, header.exponent()); }
 
   void negate() { midpoint = -midpoint; }
   [[nodiscard]] bool is_negative() const { return std::signbit(midpoint); }
@@ -62,28 +60,18 @@ struct WideFormat {
   }
 };
 
-template <int Size>
+template <int Precision>
 struct LongFormat {
-  static constexpr int bits = Size * limbs::limb_bits;
+  static constexpr int bits = FloatingBall<Precision>::midpoint_bits;
+  static constexpr int size = bits / limbs::limb_bits;
   static constexpr double unit = std::bit_cast<double>(std::int64_t{1023 + bits / 2} << 52);
-  using GmpWords = std::array<std::uint64_t, (bits + 63) / 64>;
 
   Header header;
   std::int64_t sign = 0;
-  std::array<std::int64_t, Size> digits = {};
+  std::array<std::int64_t, size> digits = {};
 
   static LongFormat from(const SplitDouble& x) {
     return {Header::with(x.exponent, 0), x.negative ? -1 : 0, {x.significand >> 1, (x.significand & 1) << 51}};
-  }
-  [[nodiscard]] Interval to_interval() const {
-    GmpWords words = {};
-    limbs::pack(digits, words);
-    return Interval::from_limbs(words,
-                                {.negative = is_negative(),
-                                 .exponent = header.exponent() - bits,
-                                 .radius = header.radius,
-                                 .radius_exponent = header.exponent() - bits / 2},
-                                Bits{bits});
   }
 
   void negate() { sign = ~sign; }
@@ -91,7 +79,7 @@ struct LongFormat {
   [[nodiscard]] bool excludes_zero() const { return static_cast<double>(digits[0]) * (0x1p-52 * unit) > header.radius; }
   [[nodiscard]] bool has_zero_midpoint() const { return digits == decltype(digits){}; }
   [[nodiscard]] std::int64_t lowest_bit() const {
-    int last = Size - 1;
+    int last = size - 1;
     while (last > 0 && digits[last] == 0) --last;
     return header.exponent() - (last + 1) * limbs::limb_bits +
            std::countr_zero(static_cast<std::uint64_t>(digits[last]));
@@ -99,7 +87,16 @@ struct LongFormat {
 };
 
 template <int Precision>
-using Format = std::conditional_t<Precision == 53, WideFormat,
-                                  LongFormat<FloatingBall<Precision>::midpoint_bits / limbs::limb_bits>>;
+using Format = std::conditional_t<Precision == 53, WideFormat, LongFormat<Precision>>;
+
+template <int Precision>
+Format<Precision> words_of(const FloatingBall<Precision>& x) {
+  return std::bit_cast<Format<Precision>>(x);
+}
+
+template <int Precision>
+FloatingBall<Precision> from_words(const Format<Precision>& words) {
+  return std::bit_cast<FloatingBall<Precision>>(words);
+}
 
 }  // namespace squasher::floating

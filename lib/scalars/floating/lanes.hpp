@@ -20,8 +20,8 @@
 #endif
 
 #define SQUASHER_INLINE [[gnu::always_inline]] inline
-/// Loops over the limbs of up to 256 bits vanish, so that the limbs stay in registers.
-#define SQUASHER_UNROLL _Pragma("GCC unroll 6")
+/// Loops over limbs vanish, so that the limbs can stay in registers.
+#define SQUASHER_UNROLL _Pragma("GCC unroll 22")
 
 SQUASHER_BEGIN_LANES
 namespace squasher::floating {

@@ -26,19 +26,26 @@ constexpr std::ptrdiff_t word_stride = 8;
 #endif
 
 inline bool any(bool condition) { return condition; }
+/// For 0 <= a, b < 2^63 - 2^53.
+inline Int smaller_count(Int a, Int b) { return a < b ? a : b; }
+inline Int larger_count(Int a, Int b) { return a > b ? a : b; }
 /// a * b + c with one rounding.
 inline Float fused(Float a, Float b, Float c) { return std::fma(a, b, c); }
 /// a * b + c with one rounding or two, whichever is faster.
 inline Float mul_add(Float a, Float b, Float c) { return a * b + c; }
 
-/// A limb as `Diagonal` takes it.
+/// Limbs in the form that `Diagonal` takes.
 using Factor = Unsigned;
-inline Factor to_factor(Int limb) { return static_cast<Factor>(limb); }
+template <int Size>
+struct Factors {
+  explicit Factors(const Int* from) : limbs(from) {}
+  Factor operator[](int i) const { return static_cast<Factor>(limbs[i]); }
+  const Int* limbs;
+};
 
 /// A sum of `count` products of limbs, as high() * 2^52 + low(), with 0 <= low() < count * 2^52.
 struct Diagonal {
-  /// How many of them a long product keeps in registers.
-  static constexpr int at_once = 2;
+  static constexpr int at_once = 1;
   __uint128_t sum;
 
   static Diagonal expecting(int /*count*/) { return {0}; }

@@ -70,8 +70,7 @@ SQUASHER_INLINE void exp_of_minus(const ExpTables& tables, const Int* r, Int* m)
     look_up<Size>(tables, table + 1, r[0], second);
     multiply_and_carry<Size>(first, second, pair);
     multiply_and_carry<Size>(m, pair, first);
-    SQUASHER_UNROLL
-    for (int i = 0; i < Size; ++i) m[i] = first[i];
+    copy<Size>(first, m);
   }
 }
 

@@ -12,59 +12,56 @@ SQUASHER_BEGIN_LANES
 namespace squasher::floating::limbs {
 namespace {
 
-constexpr int max_limbs = 21;
-
-/// `multiply` for long factors: a few diagonals at a time, from the last, over a copy of b with zeros at both ends.
-[[gnu::noinline, maybe_unused]] void multiply_in_loops(const Int* a, int a_size, const Int* b, int b_size, Int* columns,
-                                                       int size) {
+/// Column d gets the high halves of all a[i] b[d - i], and column d + 1 their low halves. A few diagonals are summed
+/// side by side, so that no addition waits for the one before.
+template <int ASize, int BSize, int Size>
+SQUASHER_INLINE void sum_diagonals(const Int* a, const Int* b, Int* columns) {
   constexpr int group = Diagonal::at_once;
-  Factor padded[max_limbs + 2 * group];
-  Factor* const y = padded + group;
-  for (int j = 0; j < b_size; ++j) y[j] = to_factor(b[j]);
+  const Factors<ASize> x(a);
+  const Factors<BSize> y(b);
+  Int low = {};
   SQUASHER_UNROLL
-  for (int j = 1; j < group; ++j) y[-j] = y[b_size - 1 + j] = Factor{};
-
-  Int high_after = {};
-  for (int last = size - 1; last >= 0; last -= group) {
-    const int begin = std::max(0, last - group - b_size + 2);
-    const int end = std::max(begin, std::min(a_size, last + 1));
+  for (int first = 0; first < Size; first += group) {
     Diagonal sums[group];
     SQUASHER_UNROLL
-    for (int g = 0; g < group; ++g) sums[g] = Diagonal::expecting(end - begin);
-    for (int i = begin; i < end; ++i) {
-      const Factor x = to_factor(a[i]);
+    for (int g = 0; g < group; ++g) {
+      sums[g] =
+          Diagonal::expecting(std::max(0, std::min({first + g + 1, ASize, BSize, ASize + BSize - 1 - first - g})));
+    }
+    SQUASHER_UNROLL
+    for (int i = 0; i < ASize; ++i) {
       SQUASHER_UNROLL
-      for (int g = 0; g < group; ++g) sums[g].add(x, y[last - g - i]);
+      for (int g = 0; g < group; ++g) {
+        if (first + g - i >= 0 && first + g - i < BSize) sums[g].add(x[i], y[first + g - i]);
+      }
     }
     SQUASHER_UNROLL
     for (int g = 0; g < group; ++g) {
-      const int next = last - g + 1;
-      if (next >= 0 && next < size) columns[next] = high_after + sums[g].low();
-      high_after = sums[g].high();
+      if (first + g < Size) columns[first + g] = low + sums[g].high();
+      low = sums[g].low();
     }
   }
-  if (size % group == 0) columns[0] = high_after;
+}
+
+template <int ASize, int BSize, int Size>
+[[gnu::noinline]] void sum_many_diagonals(const Int* a, const Int* b, Int* columns) {
+  sum_diagonals<ASize, BSize, Size>(a, b, columns);
 }
 
 /// The first `Size` columns of a b. They fall short of it by less than 2 Size + 2 units of the last.
 template <int ASize, int BSize, int Size>
 SQUASHER_INLINE void multiply(const Int* a, const Int* b, Int* columns) {
   if constexpr (ASize * BSize > 40) {
-    multiply_in_loops(a, ASize, b, BSize, columns, Size);
+    sum_many_diagonals<ASize, BSize, Size>(a, b, columns);
   } else {
-    Int low = {};
-    _Pragma("GCC unroll 21") for (int d = 0; d < Size; ++d) {
-      const int begin = d < BSize ? 0 : d - BSize + 1;
-      const int end = d < ASize ? d + 1 : ASize;
-      Diagonal sum = Diagonal::expecting(end > begin ? end - begin : 0);
-      SQUASHER_UNROLL
-      for (int i = 0; i < ASize; ++i) {
-        if (begin <= i && i < end) sum.add(to_factor(a[i]), to_factor(b[d - i]));
-      }
-      columns[d] = low + sum.high();
-      low = sum.low();
-    }
+    sum_diagonals<ASize, BSize, Size>(a, b, columns);
   }
+}
+
+template <int Size>
+SQUASHER_INLINE void copy(const Int* from, Int* to) {
+  SQUASHER_UNROLL
+  for (int i = 0; i < Size; ++i) to[i] = from[i];
 }
 
 enum class Columns { nonnegative, any_sign };

@@ -44,7 +44,7 @@ struct LongRules {
   SQUASHER_INLINE static void normalize(Int* limbs, Float radius, Int exponent, Int sign, std::byte* out) {
     Int shift = leading_zeros(limbs[0], radius);
     for (;;) {
-      const auto cancelled = (shift > limb_bits - 1) & (exponent > least_nonzero_exponent);
+      const auto cancelled = (shift > limb_bits - 1) && (exponent > least_nonzero_exponent);
       if (!any(cancelled)) [[likely]] {
         break;
       }
@@ -144,7 +144,7 @@ struct LongRules {
    private:
     /// Returns whether any lane's midpoint is left after the shift.
     SQUASHER_INLINE bool add_radius(Float radius, Int shift) {
-      radius_ += scale_down(radius, smaller(shift + headroom, all_lanes(negligible)));
+      radius_ += scale_down(radius, smaller_count(shift + headroom, all_lanes(negligible)));
       return any(shift < negligible - headroom);
     }
 
@@ -184,56 +184,87 @@ struct LongRules {
     t[Size] = Int{};
     const Float bound = to_fraction(t[0], 2);
     const Float narrow = smaller(load_radius(x), all_floats(max_divisor_radius * unit));
-    const Float radius = narrow * bound * bound * (2 + 8 * max_divisor_radius) + reciprocal_error * last_limb;
+    const Float radius = narrow * bound * bound * (2 + 2 * divisor_growth) + reciprocal_error * last_limb;
     normalize(t, radius, reciprocal_exponent(x, load_radius(x) > narrow) + 1, load_sign(x), out);
   }
 
-  /// With e = exp(-|z|) = m 2^-k and t = 1 / (1 + e), the value is t or e t, and the slope e t t.
-  SQUASHER_INLINE static void sigmoid(const std::byte* z, std::byte* value, std::byte* slope) {
-    const ExpTables& tables = exp_tables<Size>();
+  // With e = exp(-|z|) = m 2^-k and t = 1 / (1 + e), the sigmoid is t or e t, and its slope e t t.
+  static constexpr std::size_t sigmoids_at_once = Size > 5 ? 1 : 8;
+  struct SigmoidState {
+    Float z_radius;
+    Int z_sign;
+    /// 0, or `marked_exponent`.
+    Int mark;
+    Int k;
+    /// |z| - k ln 2, after a limb that is zero.
+    Int reduced[Size + 1];
+    Int m[Size + 1];
+    Int t[Size + 1];
+
+    /// Whether e is below the last limb in all lanes. Then t is 1 less one unit, and m t is taken to be m.
+    [[nodiscard]] SQUASHER_INLINE bool is_saturated() const { return !any(k < Size * limb_bits); }
+  };
+
+  SQUASHER_INLINE static void begin_sigmoid(const std::byte* z, SigmoidState& state) {
     const Int exponent = smaller(load_exponent(z), all_lanes(max_sigmoid_exponent));
     const Int shift = smaller(limb_bits - exponent, all_lanes(negligible));
-    const Float given_radius = scale_down(load_radius(z) * 0x1p52, shift);
-    const Float z_radius = smaller(given_radius, all_floats(max_sigmoid_radius * unit));
-    const auto beyond = (load_exponent(z) > exponent) | (given_radius > z_radius);
-    const Int mark = beyond ? all_lanes(marked_exponent) : Int{};
-    const auto negative = load_sign(z) < 0;
+    const Float radius = scale_down(load_radius(z) * 0x1p52, shift);
+    state.z_radius = smaller(radius, all_floats(max_sigmoid_radius * unit));
+    state.z_sign = load_sign(z);
+    state.mark = (load_exponent(z) > exponent) || (radius > state.z_radius) ? all_lanes(marked_exponent) : Int{};
+    Int size[Size + 1];
+    load_limbs(z, size);
+    size[Size] = Int{};
+    shift_right<Size + 1>(size, shift);
+    state.k = reduce_by_ln2<Size>(exp_tables<Size>(), size);
+    copy<Size + 1>(size, state.reduced);
+  }
 
-    Int a[Size + 1];
-    load_limbs(z, a);
-    a[Size] = Int{};
-    shift_right<Size + 1>(a, shift);
-    const Int k = reduce_by_ln2<Size>(tables, a);
+  SQUASHER_INLINE static void exponentiate(SigmoidState& state) {
     Int m[Size + 1];
-    exp_of_minus<Size>(tables, a + 1, m);
+    exp_of_minus<Size>(exp_tables<Size>(), state.reduced + 1, m);
+    copy<Size>(m, state.m);
+    state.m[Size] = Int{};
+  }
 
+  SQUASHER_INLINE static void divide(SigmoidState& state) {
     Int t[Size + 1];
-    Int small[Size + 1];
-    Int steepness[Size + 1];
-    if (any(k < Size * limb_bits)) {
+    if (state.is_saturated()) {
       SQUASHER_UNROLL
-      for (int i = 0; i < Size; ++i) a[i] = m[i];
-      shift_right<Size>(a, k);
-      reciprocal_of_one_plus<Size, Size>(a, t);
-      multiply_and_carry<Size>(m, t, small);
-      if (slope != nullptr) multiply_and_carry<Size>(small, t, steepness);
+      for (int i = 0; i < Size; ++i) t[i] = all_lanes(limb_mask);
     } else {
-      // e is below the last limb, and t is 1 less one unit.
-      m[Size] = Int{};
-      SQUASHER_UNROLL
-      for (int i = 0; i <= Size; ++i) t[i] = all_lanes(limb_mask), small[i] = steepness[i] = m[i];
+      Int e[Size];
+      copy<Size>(state.m, e);
+      shift_right<Size>(e, state.k);
+      reciprocal_of_one_plus<Size, Size>(e, t);
     }
-    t[Size] = Int{};
+    copy<Size>(t, state.t);
+    state.t[Size] = Int{};
+  }
 
+  SQUASHER_INLINE static void times_t(const SigmoidState& state, const Int* x, Int* product) {
+    state.is_saturated() ? copy<Size + 1>(x, product) : multiply_and_carry<Size>(x, state.t, product);
+  }
+
+  SQUASHER_INLINE static void finish_sigmoid(const SigmoidState& state, std::byte* value, std::byte* slope) {
     // Within a radius r <= 1 of z, value and slope both move by at most slope (r + r^2).
-    const Float t_bound = to_fraction(t[0], 2);
-    const Float drift = to_fraction(m[0], 2) * t_bound * t_bound * mul_add(z_radius, plain_radius(z_radius), z_radius);
+    const Float t_bound = to_fraction(state.t[0], 2);
+    const Float growth = state.z_radius * (1 + plain_radius(state.z_radius));
+    const Float drift = to_fraction(state.m[0], 2) * t_bound * t_bound * growth;
     constexpr double error = sigmoid_error(Size) * last_limb;
-    if (slope != nullptr) normalize(steepness, drift + error, mark - k, Int{}, slope);
+
+    Int result[Size + 1];
+    times_t(state, state.m, result);
+    if (slope != nullptr) {
+      Int steepness[Size + 1];
+      times_t(state, result, steepness);
+      normalize(steepness, drift + error, state.mark - state.k, Int{}, slope);
+    }
+    const auto negative = state.z_sign < 0;
     SQUASHER_UNROLL
-    for (int i = 0; i <= Size; ++i) t[i] = negative ? small[i] : t[i];
-    const Float value_drift = scale_down(drift, negative ? Int{} : smaller(k, all_lanes(negligible)));
-    normalize(t, value_drift + error, negative ? mark - k : mark, Int{}, value);
+    for (int i = 0; i <= Size; ++i) result[i] = negative ? result[i] : state.t[i];
+    const Float value_drift = scale_down(drift, negative ? Int{} : smaller_count(state.k, all_lanes(negligible)));
+    normalize(result, value_drift + error, state.mark - (state.k & state.z_sign), Int{}, value);
   }
 };
 

@@ -80,7 +80,8 @@ class Loops {
   SQUASHER_INLINE static void sum(const Terms& terms, std::byte* out) {
     Int top = terms.start != nullptr ? term_exponent<false>(terms.start, nullptr) : Int{};
     for (std::size_t j = 0; j < terms.count; ++j) {
-      top = larger(top, term_exponent<Products>(terms.left + j * terms.left_step, terms.right + j * terms.right_step));
+      top = larger_count(top,
+                         term_exponent<Products>(terms.left + j * terms.left_step, terms.right + j * terms.right_step));
     }
     typename Rules::Sum total;
     for (std::size_t j = 0; j < terms.count; ++j) {
@@ -127,12 +128,25 @@ class Loops {
     }
   }
 
+  /// A sigmoid is one long chain of dependent operations. Taking several through each step lets the CPU overlap them.
   [[gnu::noinline]] static void sigmoids(Stored* values, Stored* slopes, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) {
-      for (std::size_t lane = 0; lane < stored_lanes; lane += lane_count) {
-        Rules::sigmoid(at(values + i, lane), at(values + i, lane), slopes != nullptr ? at(slopes + i, lane) : nullptr);
+    constexpr std::size_t parts = stored_lanes / lane_count;
+    constexpr std::size_t block = Rules::sigmoids_at_once;
+    typename Rules::SigmoidState states[block];
+    for (std::size_t first = 0; first < count * parts; first += block) {
+      const std::size_t size = smaller(count * parts - first, block);
+      for (std::size_t i = 0; i < size; ++i) Rules::begin_sigmoid(part_of(values, first + i), states[i]);
+      for (std::size_t i = 0; i < size; ++i) Rules::exponentiate(states[i]);
+      for (std::size_t i = 0; i < size; ++i) Rules::divide(states[i]);
+      for (std::size_t i = 0; i < size; ++i) {
+        Rules::finish_sigmoid(states[i], part_of(values, first + i),
+                              slopes != nullptr ? part_of(slopes, first + i) : nullptr);
       }
     }
+  }
+
+  SQUASHER_INLINE static std::byte* part_of(Stored* numbers, std::size_t index) {
+    return at(numbers + index * lane_count / stored_lanes, index * lane_count % stored_lanes);
   }
 };
 

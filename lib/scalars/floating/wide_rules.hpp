@@ -64,7 +64,9 @@ struct WideRules {
     }
 
    private:
-    SQUASHER_INLINE static Float scale_for(Int shift) { return power_of_two(-smaller(shift, all_lanes(max_shift))); }
+    SQUASHER_INLINE static Float scale_for(Int shift) {
+      return power_of_two(-smaller_count(shift, all_lanes(max_shift)));
+    }
     SQUASHER_INLINE void accumulate(Float midpoint, Float radius, Float scale) {
       midpoint_ = midpoint;
       rounded_ += absolute(midpoint);
@@ -87,33 +89,56 @@ struct WideRules {
   SQUASHER_INLINE static void reciprocal(const std::byte* x, std::byte* out) {
     const auto too_wide = load_radius(x) > max_divisor_radius;
     const Float midpoint = 1.0 / (absolute(load_midpoint(x)) < 0.25 ? all_floats(1) : load_midpoint(x));
-    const Float radius = load_radius(x) * midpoint * midpoint * (1 + 4 * max_divisor_radius);
+    const Float radius = load_radius(x) * midpoint * midpoint * (1 + divisor_growth);
     normalize(midpoint, radius + absolute(midpoint) * rounding_error, reciprocal_exponent(x, too_wide), out);
   }
 
-  /// Ball's sigmoid, but what lies below 2^-max_shift in exp(-|z|) goes to the results' exponents.
-  SQUASHER_INLINE static void sigmoid(const std::byte* z, std::byte* value, std::byte* slope) {
+  // Ball's sigmoid, but what lies below 2^-max_shift in exp(-|z|) goes to the results' exponents.
+  static constexpr std::size_t sigmoids_at_once = 16;
+  struct SigmoidState {
+    Float z;
+    Float z_radius;
+    /// 0, or `marked_exponent`.
+    Int mark;
+    /// exp(-|z|) = e 2^tail.
+    Float e;
+    Int tail;
+    Float value;
+    Float slope;
+  };
+
+  SQUASHER_INLINE static void begin_sigmoid(const std::byte* z, SigmoidState& state) {
     const Int exponent = smaller(load_exponent(z), all_lanes(max_sigmoid_exponent));
     const Float scale = power_of_two(larger(exponent, all_lanes(-max_shift)));
-    const Float midpoint = load_midpoint(z) * scale;
-    const Float radius = load_radius(z) * scale;
-    const auto beyond = (load_exponent(z) > exponent) | (radius > max_sigmoid_radius);
-    const Int mark = beyond ? all_lanes(marked_exponent) : Int{};
+    state.z = load_midpoint(z) * scale;
+    state.z_radius = load_radius(z) * scale;
+    state.mark =
+        (load_exponent(z) > exponent) || (state.z_radius > max_sigmoid_radius) ? all_lanes(marked_exponent) : Int{};
+  }
 
-    const ReducedExp<Doubles> e = reduced_exp(Doubles{-absolute(midpoint)});
-    const Int k = bits_of(e.exponent.raw + integer_shift) - constant_bits(integer_shift);
-    const Int kept = larger(k, all_lanes(-max_shift));
-    const SigmoidLanes<Doubles> result =
-        sigmoid_from_exp(Doubles{midpoint}, Doubles{e.mantissa.raw * power_of_two(kept)});
+  SQUASHER_INLINE static void exponentiate(SigmoidState& state) {
+    const ReducedExp<Doubles> e = reduced_exp(Doubles{-absolute(state.z)});
+    const Int k = constant_bits(integer_shift) - bits_of(e.exponent.raw + integer_shift);
+    const Int kept = smaller_count(k, all_lanes(max_shift));
+    state.e = e.mantissa.raw * power_of_two(-kept);
+    state.tail = kept - k;
+  }
 
+  SQUASHER_INLINE static void divide(SigmoidState& state) {
+    const SigmoidLanes<Doubles> result = sigmoid_from_exp(Doubles{state.z}, Doubles{state.e});
+    state.value = result.value.raw;
+    state.slope = result.slope.raw;
+  }
+
+  SQUASHER_INLINE static void finish_sigmoid(const SigmoidState& state, std::byte* value, std::byte* slope) {
     // Within a radius r <= 1 of z, value and slope both move by at most slope (r + r^2).
-    const Float drift = result.slope.raw * mul_add(radius, radius, radius);
-    if (slope != nullptr) {
-      normalize(result.slope.raw, result.slope.raw * (exp_constants::slope_error * rounding_error) + drift,
-                mark + k - kept, slope);
-    }
-    normalize(result.value.raw, result.value.raw * (exp_constants::sigmoid_error * rounding_error) + drift,
-              midpoint < 0 ? mark + k - kept : mark, value);
+    const Float drift = state.slope * mul_add(state.z_radius, state.z_radius, state.z_radius);
+    const Float value_error = all_floats(exp_constants::sigmoid_error * rounding_error);
+    const Float slope_error = all_floats(exp_constants::slope_error * rounding_error);
+    if (slope != nullptr)
+      normalize(state.slope, mul_add(state.slope, slope_error, drift), state.mark + state.tail, slope);
+    normalize(state.value, mul_add(state.value, value_error, drift), state.mark + (state.z < 0 ? state.tail : Int{}),
+              value);
   }
 };
 
