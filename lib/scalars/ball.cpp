@@ -121,7 +121,7 @@ Activated<Ball> sigmoid_with_slope(const Ball& z) {
 Activated<Ball> tanh_with_slope(const Ball& z) {
   // 2 sigma(2z) - 1 cancels near 0, and the rounding of 2z costs the slope's tail its accuracy.
   const double size = std::fabs(z.midpoint());
-  return size > 0.125 && size < 4 ? tanh_with_slope<Ball>(z) : to_balls(tanh_with_slope(z.to_interval()));
+  return size > 0.25 && size < 2 ? tanh_with_slope<Ball>(z) : to_balls(tanh_with_slope(z.to_interval()));
 }
 
 Activated<Ball> relu_with_slope(const Ball& z) {

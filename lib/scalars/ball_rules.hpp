@@ -16,10 +16,10 @@ namespace ball_constants {
 /// A rounded result differs from the true one by at most this times its own size, unless it underflows.
 inline constexpr double unit_roundoff = 0x1p-53;
 /// Pays for the roundings within a radius.
-inline constexpr double inflation = 1 + 0x1p-40;
+inline constexpr double inflation = 1 + 0x1p-43;
 /// Pays for every underflow, and for sigmoid tails beyond `saturation`.
 inline constexpr double least_radius = 0x1p-1000;
-inline constexpr double saturation = 700;
+inline constexpr double saturation = 694.5;
 }  // namespace ball_constants
 
 template <DoubleLanes Vector, std::size_t Lanes>
