@@ -4,6 +4,7 @@ project(squasher VERSION 0.1.0 DESCRIPTION "Sigmoid networks with proven error b
 option(SQUASHER_BUILD_LIBRARY "Build more than the header-only squasher::fixed" ON)
 option(SQUASHER_BUILD_IO "Build the file formats and the program" ${PROJECT_IS_TOP_LEVEL})
 option(SQUASHER_BUILD_TESTS "Build the tests, the benchmarks and the examples" OFF)
+option(SQUASHER_BUILD_FUZZERS "With the tests and clang, link the libFuzzer programs" OFF)
 option(SQUASHER_INSTALL "Make the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(SQUASHER_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
 

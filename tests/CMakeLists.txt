@@ -26,4 +26,5 @@ foreach(source ${benchmarks})
 endforeach()
 
 add_subdirectory(docs)
+add_subdirectory(fuzz)
 add_subdirectory(packaging)

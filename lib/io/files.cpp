@@ -12,6 +12,7 @@
 #include <memory>
 #include <system_error>
 
+#include "networks/huge_pages.hpp"
 #include "squasher/scalars/error.hpp"
 
 namespace squasher {
@@ -88,11 +89,16 @@ std::string read_file(const fs::path& path) {
       path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose);
   if (!file) fail("read", path, system_message());
 
-  std::string bytes(error ? least_room : size_on_disk + 1, '\0');
+  std::string bytes;
+  const auto grow = [&](std::size_t room) {
+    reserve_on_huge_pages(bytes, room);
+    bytes.resize(room);
+  };
+  grow(error ? least_room : size_on_disk + 1);
   std::size_t size = 0;
   while (true) {
     if (size > max_file_bytes) refuse_size();
-    if (size == bytes.size()) bytes.resize(std::min(2 * size + least_room, max_file_bytes + 1));
+    if (size == bytes.size()) grow(std::min(2 * size + least_room, max_file_bytes + 1));
     const int count = gzread(file.get(), &bytes[size], std::min<std::size_t>(bytes.size() - size, 1U << 30));
     if (count <= 0) break;
     size += static_cast<std::size_t>(count);

@@ -58,6 +58,8 @@ bool is_broken_number(std::string_view cell) {
   for (const char* marker : {"", "?", "nan", "na", "n/a", "null", "none", "inf", "infinity"}) {
     if (equal_ignoring_case(cell, marker)) return true;
   }
+  const bool has_other_separator = cell.find_first_of(";,| \t") != std::string_view::npos && leading_digits(cell) > 0;
+  if (has_other_separator && cell.find_first_not_of("0123456789+-.eE;,| \t") == std::string_view::npos) return true;
   const std::string_view rest = cell.substr(leading_digits(cell));
   return rest.size() > 1 && (rest[0] == '.' || rest[0] == ',') && is_digit(rest[1]) &&
          rest.find(' ') == std::string_view::npos;

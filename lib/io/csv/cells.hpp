@@ -13,7 +13,7 @@ enum class DecimalMark { unknown, point, comma };
 enum class CellKind {
   empty,
   number,
-  /// Meant as a number, but none: NaN, #DIV/0!, 1.2.3.
+  /// Meant as a number, but none: NaN, #DIV/0!, 1.2.3, or "1;2" in a table with commas.
   broken_number,
   word,
 };

@@ -71,23 +71,27 @@ double numeric_share(const std::vector<Row>& sample) {
   return count == 0 ? 0 : sum / count;
 }
 
+/// Whether some row of numbers has the separator in it. Blanks count only between cells.
+bool is_separated(const std::vector<Row>& sample, char separator) {
+  return std::ranges::any_of(sample, [&](const Row& row) {
+    const std::string_view line = row.rest.substr(0, row.rest.find_first_of("\r\n"));
+    const bool is_blank = separator == ' ' || separator == '\t';
+    return row.has_number() && (is_blank ? row.filled() > 1 : line.find(separator) != std::string_view::npos);
+  });
+}
+
 /// The separator that leaves the most numbers. "1,5;2,5" and "1, 2" read well in two ways, so order breaks ties.
 char find_separator(std::string_view text) {
   char best = ',';
   double best_share = 0;
-  bool best_splits = false;
   for (const char candidate : {'\t', ';', '|', ',', ' '}) {
-    if (best_share == 1 && best_splits) break;
-    if (candidate != ',' && text.substr(0, std::size_t{1} << 20).find(candidate) == std::string_view::npos) continue;
+    if (best_share == 1) break;
+    if (text.substr(0, std::size_t{1} << 20).find(candidate) == std::string_view::npos) continue;
     try {
       const std::vector<Row> sample = first_rows(text, candidate, 1);
-      const double share = numeric_share(sample);
-      const bool splits =
-          std::ranges::any_of(sample, [](const Row& row) { return row.has_number() && row.filled() > 1; });
-      if (share > best_share || (share == best_share && share > 0 && splits && !best_splits && candidate != ' ')) {
+      if (numeric_share(sample) > best_share && is_separated(sample, candidate)) {
         best = candidate;
-        best_share = share;
-        best_splits = splits;
+        best_share = numeric_share(sample);
       }
     } catch (const InputError&) {
       // Its quotes do not close. If that holds for every separator, reading with the comma says so.

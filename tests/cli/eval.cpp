@@ -1,0 +1,180 @@
+// The program's frame, and `eval` against the independent 40-digit values.
+
+#include "cli/program.hpp"
+#include "squasher/evaluate/enclose.hpp"
+#include "support/catch.hpp"
+#include "support/reference.hpp"
+
+namespace {
+
+using namespace squasher;
+using nlohmann::json;
+
+/// Each enclosure in `printed` meets the reference at the same place, and has so many digits.
+void check_tree(const json& printed, const json& reference, int digits) {
+  if (reference.is_string()) {
+    CAPTURE(printed.dump(), reference.dump());
+    CHECK(enclosure_of(printed).overlaps(rounded_reference(reference)));
+    CHECK(has_digits(enclosure_of(printed), digits));
+    return;
+  }
+  REQUIRE(printed.size() == reference.size());
+  for (const auto& entry : reference.items()) {
+    check_tree(reference.is_array() ? printed.at(std::stoul(entry.key())) : printed.at(entry.key()), entry.value(),
+               digits);
+  }
+}
+
+std::string cells(const json& tree) {
+  if (!tree.is_array()) return exact_of(tree).to_string() + ",";
+  std::string text;
+  for (const json& branch : tree) text += cells(branch);
+  return text;
+}
+
+std::string table_of(const json& inputs, const json& labels) {
+  std::string text;
+  for (std::size_t i = 0; i < inputs.size(); ++i) text += cells(inputs[i]) + exact_of(labels[i]).to_string() + "\n";
+  return text;
+}
+
+std::string network_of(const std::string& kind, json fields) {
+  fields.update({{"format", "squasher-network"}, {"version", 1}, {"kind", kind}});
+  return fields.dump();
+}
+
+/// f(x) = sigmoid(x) - 1/2.
+const std::string centred = network_of("parallel", json::parse(R"({"subnets": [[[[0, 1]]]], "outer": [-0.5, 1]})"));
+/// On a 2x2 image, 1.5 sigmoid(8 x_00 - 4).
+const std::string corner = network_of("convolutional", json::parse(R"({"windows": [2, 2], "ridge": 0, "outer": [1.5],
+    "subnets": [[{"filter": [[[[8]], [[0]]], [[[0]], [[0]]]], "bias": [-4]}]]})"));
+
+bool has(const std::string& text, const std::string& phrase) { return text.find(phrase) != std::string::npos; }
+
+}  // namespace
+
+TEST_CASE("every command has help with an example, --json and --threads") {
+  const auto command =
+      GENERATE(values<std::vector<std::string>>({{"eval"}, {"verify"}, {"bounds", "regression"}, {"bounds", "cnn"}}));
+  std::vector<std::string> arguments = command;
+  arguments.emplace_back("--help");
+  const ProgramRun run = run_squasher(arguments);
+  CHECK(run.status == 0);
+  for (const char* phrase : {"Example", "--json", "--threads"}) CHECK(has(run.out, phrase));
+}
+
+TEST_CASE("a wrong command line exits 2 and says what to change") {
+  check_refused(run_squasher({}), {"eval", "--help"});
+  check_refused(run_squasher({"evaluate"}), {"evaluate", "eval,"});
+  check_refused(run_squasher({"bounds"}), {"cnn, regression"});
+  check_refused(run_squasher({"eval", "a"}), {"DATA", "squasher eval --help"});
+  check_refused(run_squasher({"eval", "a", "b", "--digits", "0"}), {"--digits", "from 1 to"});
+  check_refused(run_squasher({"eval", "a", "b", "--digits", "3", "--bits", "53"}), {"not both"});
+  check_refused(run_squasher({"eval", "a", "b", "--threads", "many"}), {"--threads", "many"});
+  check_refused(run_squasher({"eval", "a", "b", "--image", "28"}), {"28x28"});
+  check_refused(run_squasher({"eval", "absent.json", "b"}), {"absent.json", "No such file"});
+}
+
+TEST_CASE("eval reproduces the parallel reference networks, tails included") {
+  const ScratchFolder folder;
+  const json networks = reference_file("regression.json")["networks"];
+  for (const json& entry : networks) {
+    const std::string network = folder.write("n.json", network_of("parallel", entry));
+    const std::string data = folder.write("d.csv", table_of(entry["X"], entry["Y"]));
+    for (const int digits : {6, 30}) {
+      const json printed =
+          run_squasher({"eval", network, data, "--gradient", "--json", "--digits", std::to_string(digits)}).json();
+      CHECK(printed["outputs"].size() == entry["X"].size());
+      check_tree(printed["risk"], entry["F_n"], digits);
+      check_tree(printed["gradient"], entry["gradient"], digits);
+    }
+    std::string points;
+    json outputs;
+    for (const json& point : entry["evaluations"]) {
+      points += cells(point["x"]) + "\n";
+      outputs.push_back(point["f"]);
+    }
+    const json printed =
+        run_squasher({"eval", network, folder.write("x.csv", points), "--json", "--bits", "200"}).json();
+    check_tree(printed["outputs"], outputs, 40);
+    CHECK_FALSE(printed.contains("risk"));
+  }
+}
+
+TEST_CASE("eval reproduces the convolutional reference networks") {
+  const ScratchFolder folder;
+  const json networks = reference_file("cnn.json")["networks"];
+  for (const json& entry : networks) {
+    const json& input = entry["input"];
+    json fields = input["weights"];
+    fields.update({{"windows", input["M"]}, {"ridge", input["c4"]}});
+    const json printed =
+        run_squasher({"eval", folder.write("n.json", network_of("convolutional", fields)),
+                      folder.write("d.csv", table_of(input["images"], input["labels"])), "--image",
+                      input["d1"].dump() + "x" + input["d2"].dump(), "--gradient", "--json", "--digits", "25"})
+            .json();
+    check_tree(printed["outputs"], entry["expected"]["f_w"], 25);
+    check_tree(printed["risk"], entry["expected"]["F_n"], 25);
+    check_tree(printed["gradient"], entry["expected"]["gradient"], 25);
+  }
+}
+
+TEST_CASE("eval gives the plug-in class, and names a bad window, pixel or label") {
+  const ScratchFolder folder;
+  const std::string network = folder.write("n.json", corner);
+  const auto eval = [&](const std::string& data, const std::string& image) {
+    return run_squasher({"eval", network, folder.write("d.csv", data), "--image", image, "--json"});
+  };
+  const json printed = eval("0,1,1,1,0\n1,0,0,0,1\n1,0,0,0,0\n", "2x2").json();
+  CHECK(printed["classes"] == json{0, 1, 1});
+  CHECK(printed["misclassified"] == 1);
+  check_refused(eval("0,1,1,1,0\n", "1x4"), {"window", "1x4"});
+  check_refused(eval("0,1,1,1,0\n0,0,255,0,1\n", "2x2"), {"d.csv", "line 2, column 3", "[0, 1]"});
+  check_refused(eval("0,1,1,1,-1\n", "2x2"), {"line 1, column 5", "neither 0 nor 1"});
+  check_refused(eval("0,1,1,1,0\n", "3x3"), {"5 columns", "9 pixels"});
+}
+
+TEST_CASE("eval prints certain digits, and marks a value that stays short of them") {
+  const ScratchFolder folder;
+  const ProgramRun run = run_squasher({"eval", folder.write("n.json", centred), folder.write("d.csv", "1,0\n1e-30,0")});
+  CHECK(run.status == 0);
+  for (const char* value : {"0.231059", "e-31", "risk  0.026694"}) CHECK(has(run.out, value));
+  CHECK_FALSE(has(run.out, "*"));
+
+  // Two equal subnets cancel, which no precision shows.
+  const json twins = json::parse(R"({"subnets": [[[[0, 1]]], [[[0, 1]]]], "outer": [0, 1, -1]})");
+  const std::string network = folder.write("twins.json", network_of("parallel", twins));
+  const std::string data = folder.write("x.csv", "1");
+  CHECK(has(run_squasher({"eval", network, data}).out, "Fewer than 6 digits"));
+  const json printed = run_squasher({"eval", network, data, "--json"}).json();
+  CHECK(printed["outputs"][0]["short"] == true);
+  CHECK(enclosure_of(printed["outputs"][0]).contains_zero());
+}
+
+TEST_CASE("eval takes 0.1 as a tenth, or as a double when told") {
+  const ScratchFolder folder;
+  const json constant = json::parse(R"({"subnets": [[[[0, 1]]]], "outer": [0.1, 0]})");
+  std::vector<std::string> arguments{"eval",
+                                     folder.write("n.json", network_of("parallel", constant)),
+                                     folder.write("d.csv", "1"),
+                                     "--json",
+                                     "--digits",
+                                     "30"};
+  const Interval exact = enclosure_of(run_squasher(arguments).json()["outputs"][0]);
+  arguments.insert(arguments.end(), {"--numbers", "binary64"});
+  const Interval binary = enclosure_of(run_squasher(arguments).json()["outputs"][0]);
+  CHECK(exact.contains(Rational(1, 10)));
+  CHECK(binary.contains(Rational(0.1)));
+  CHECK_FALSE(exact.overlaps(binary));
+}
+
+TEST_CASE("eval takes an ONNX model with several outputs, and gives its gradient") {
+  const ScratchFolder folder;
+  const std::string data = folder.write("d.csv", "0,0,0,0,1,0,0\n0.5,0.5,0.5,0.5,0,0,1\n");
+  const json printed = run_squasher({"eval", "tests/data/onnx/iris.onnx", data, "--gradient", "--json"}).json();
+  CHECK(printed["outputs"].size() == 6);
+  CHECK(printed["gradient"]["subnets"][0][1].size() == 3);
+  CHECK(printed["gradient"]["subnets"][0][1][0].size() == 9);
+  check_refused(run_squasher({"eval", folder.write("cut.onnx", "\x08\x07\x3A\x50"), data}), {"cut.onnx", "cut off"});
+  check_refused(run_squasher({"eval", data, data}), {"neither a network file"});
+}

@@ -1,0 +1,181 @@
+// CSV and IDX files, as people save them.
+
+#include "squasher/io/samples.hpp"
+
+#include <zlib.h>
+
+#include "io/refusal.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace {
+
+using namespace squasher;
+using namespace std::string_literals;
+
+std::string idx_file(std::initializer_list<std::uint32_t> sizes, const std::string& elements) {
+  std::string bytes = "\0\0\x08"s + static_cast<char>(sizes.size());
+  for (const std::uint32_t size : sizes) {
+    for (const int shift : {24, 16, 8, 0}) bytes += static_cast<char>(size >> shift);
+  }
+  return bytes + elements;
+}
+
+void write_gzipped(const std::string& path, const std::string& bytes) {
+  gzFile file = gzopen(path.c_str(), "wb");
+  REQUIRE(gzwrite(file, bytes.data(), bytes.size()) == static_cast<int>(bytes.size()));
+  gzclose(file);
+}
+
+const std::string three_images = idx_file({3, 2, 2}, "\0\x33\x66\xFF\1\2\3\4\xFF\xFF\xFF\xFF"s);
+const std::string three_labels = idx_file({3}, "\7\2\5");
+
+}  // namespace
+
+TEST_CASE("a table gives the same samples however it was saved") {
+  const std::string text = GENERATE(
+      as<std::string>{}, "0.1,-2,1500.5\n3,0.25,1\n", "a,b,y\n0.1,-2,1500.5\n3,0.25,1",
+      "\xEF\xBB\xBF"
+      "0.1,-2,1500.5\r\n3,0.25,1\r\n",
+      "0.1,-2,1500.5\r3,0.25,1\r", "a;b;y\n0,1;-2;1500,5\n3;0,25;1\n", "0,1;-2;1.500,5\n3;0,25;1\n",
+      "0,1\t-2\t1 500,5\n3\t0,25\t1\n", "  0.1  -2 1500.5\n  3\t0.25   1 \n", "0,1 -2 1500,5\n3 0,25 1\n",
+      "0.1, -2, 1500.5\n3, 0.25, 1\n", "0.1|-2|1500.5\n3|0.25|1\n", "\"0.1\",\"-2\",\"1,500.50\"\n\"3\",\"0.25\",1\n",
+      "\"0,1\",-2,\"1500,5\"\n3,\"0,25\",1\n", "\n\n0.1,-2,1500.5\n,,\n\n3,0.25,1\n\n",
+      "a,b,y,\n0.1,-2,1500.5,\n3,0.25,1,,\n", ",a,b,y\n,0.1,-2,1500.5\n,3,0.25,1\n",
+      "Trial 7 of 2024,,\nYear,2024\n\na,b,y\nm,s,kg\n0.1,-2,1500.5\n3,0.25,1\n",
+      "# a b y\n0.1 -2 1500.5\n# 1 2 3\n3 0.25 1\n", "sep=;\n0,1;-2;1500,5\n3;0,25;1\n",
+      "\"a, in\nmetres\",\"b \"\"2\"\"\",y\n0.1,-2,1500.5\n3,0.25,1\n", ",a,b,y\n0,0.1,-2,1500.5\n1,3,0.25,1\n",
+      ",0,1,2\n0,0.1,-2,1500.5\n1,3,0.25,1\n", "\"a\" \"b\" \"y\"\n\"1\" 0.1 -2 1500.5\n\"2\" 3 0.25 1\n",
+      "1/10,\u22122,+1.5005E+03\n0x3p0,.25,TRUE\n", "Na,H\xF6he,y\n0.1,-2,1500.5\n3,0.25,1\n");
+  CAPTURE(text);
+  const Samples<Exact> samples = parse_csv(text);
+  CHECK(samples.inputs == exact_list({"1/10", "-2", "3", "1/4"}));
+  CHECK(samples.labels == exact_list({"3001/2", "1"}));
+}
+
+TEST_CASE("UTF-16 text is read if it is marked") {
+  CHECK(parse_csv("\xFF\xFE\x31\0\t\0\x32\0\r\0\n\0"s).labels == exact_list({"2"}));
+  CHECK(parse_csv("\xFE\xFF\0\x31\0,\0\x32"s).labels == exact_list({"2"}));
+}
+
+TEST_CASE("a damaged or ambiguous table is refused with its place, and no row is dropped") {
+  const auto [text, phrase] = GENERATE(table<std::string, std::string>({
+      {"", "empty"},
+      {"x,y\n", "no row of numbers"},
+      {"x,y\n1,2\n3,abc\n", "line 3, column 2 ('y')"},
+      {"1,abc\n3,4\n", "line 1, column 2"},
+      {"1,abc\n# note\n3,4\n", "line 1, column 2"},
+      {"1;2.5\n3.5,4\n5.5,6\n", "line 1"},
+      {"NaN,NaN\n3,4\n", "line 1"},
+      {"x,y\nfoo,bar\n1,2\nfoo,bar\n", "line 4"},
+      {"1,2\n#N/A,4\n", "line 2, column 1"},
+      {"1,2\r\n\r\n3,inf\r\n", "line 3, column 2"},
+      {"1,2,3\n4,,6\n", "line 2, column 2: the cell is empty"},
+      {"1,2,3\n4,5\n", "line 2 has 2 columns, but line 1 has 3"},
+      {"1,2\n3,4,5\n", "line 2 has 3 columns"},
+      {"a,b,y\n1,2\n3,4\n", "the header in line 1 has 3"},
+      {"1,234;5\n6;7\n", "decimal or mark thousands"},
+      {"0,5;1\n0.25;2\n", "line 2, column 1"},
+      {"x\n0,5\n1,25\n", "decimal or separate two columns"},
+      {"0,1,2\n.5,.5,1\n.5,.5,1\n.5,.5,1\n.5,.5,1\n", "numbers of the columns"},
+      {"1,2\n3,\"4\n", "line 2: a quote is never closed"},
+      {"PK\x03\x04", "save a spreadsheet as CSV"},
+  }));
+  const std::string& content = text;
+  const std::string& expected = phrase;
+  CAPTURE(content);
+  CHECK_REFUSED(parse_csv(content), expected);
+}
+
+TEST_CASE("a later cell settles what a comma before three digits means") {
+  CHECK(parse_csv("1,234;1\n0,5;2\n").inputs == exact_list({"1.234", "0.5"}));
+  CHECK(parse_csv("\"1,234\",1\n0.5,2\n").inputs == exact_list({"1234", "0.5"}));
+}
+
+TEST_CASE("the label is the last column unless it is named, and may be absent") {
+  const std::string text = "id,Y,x\n1,2,3\n4,5,6\n";
+  CHECK(parse_csv(text).labels == exact_list({"3", "6"}));
+  CHECK(parse_csv(text, {.label = "y"}).inputs == exact_list({"1", "3", "4", "6"}));
+  CHECK(parse_csv(text, {.label = "2", .ignored = "id"}).inputs == exact_list({"3", "6"}));
+  CHECK(parse_csv(text, {.label = "x,id"}, {.outputs = 2}).labels == exact_list({"3", "1", "6", "4"}));
+  CHECK(parse_csv(text, {.limit = 1}).labels == exact_list({"3"}));
+  CHECK(parse_csv(text, {.label = "none"}).labels.empty());
+  CHECK(parse_csv(text, {}, {.inputs = 3}).labels.empty());
+  CHECK(parse_csv("0,1,2,label\n5,6,7,8\n", {.label = "label"}).inputs == exact_list({"5", "6", "7"}));
+  CHECK_REFUSED(parse_csv(text, {.label = "z"}), "no column 'z': the header is 'id, Y, x'");
+  CHECK_REFUSED(parse_csv(text, {}, {.inputs = 1}), "line 2 has 3 columns, but a sample has 1 input");
+  CHECK_REFUSED(parse_csv(text, {}, {.inputs = 3, .labels_required = true}), "labels are needed");
+}
+
+TEST_CASE("decimals are exact unless they are declared to be doubles") {
+  CHECK(parse_csv("0.1,1e-400").inputs[0].to_rational() == Rational(1, 10));
+  CHECK(parse_csv("0.1,1e-400").labels[0].sign() == 1);
+  CHECK(parse_csv("0,1;1", {.numbers = Numbers::binary64}).inputs[0] == Exact(0.1));
+}
+
+TEST_CASE("images in a table are checked, chosen by class and pooled exactly") {
+  const DataNeeds images{.images = true};
+  const Samples<Exact> samples = parse_csv("0,0,0,0,cow\n0.1,0.2,1/3,1,Dog\n1,1,1,1,cat\n",
+                                           {.image = {2, 2}, .classes = {"cat", "dog"}, .pool = 2}, images);
+  CHECK(samples.inputs == exact_list({"49/120", "1"}));
+  CHECK(samples.labels == exact_list({"1", "0"}));
+  CHECK(samples.image == ImageSize{1, 1});
+  CHECK_REFUSED(parse_csv("0,1.00000000000000000001,1", {.image = {1, 2}}, images), "line 1, column 2: the pixel");
+  CHECK_REFUSED(parse_csv("-1e-999,1,1", {.image = {1, 2}}, images), "line 1, column 1: the pixel");
+  CHECK_REFUSED(parse_csv("0,1,1\n0,1,2", {.image = {1, 2}}, images), "line 2, column 3: the label '2'");
+  CHECK_REFUSED(parse_csv("0,1,1", {}, images), "--image");
+  CHECK_REFUSED(parse_csv("0,1,1", {.image = {1, 2}, .classes = {"1", "3"}}, images), "no sample has the label '3'");
+}
+
+TEST_CASE("written samples read back exactly") {
+  const Samples<Exact> samples{{Exact(0.1), Exact::parse("1/3"), Exact(-7), Exact::parse("1e400")},
+                               {Exact(1), Exact(0.3)}};
+  const Samples<Exact> again = parse_csv(to_csv(samples, 2));
+  CHECK(again.inputs == samples.inputs);
+  CHECK(again.labels == samples.labels);
+}
+
+TEST_CASE("a table just past a limit is refused") {
+  std::string title;
+  for (int line = 0; line < 1000; ++line) title += "text\n";
+  CHECK(parse_csv(title + "0.5,2").labels.size() == 1);
+  CHECK_REFUSED(parse_csv(title + "text\n0.5,2"), "line 1001: no row of numbers");
+  CHECK_REFUSED(parse_csv(std::string(std::size_t{1} << 22, ',') + "1"), "more than 4194304 columns");
+}
+
+TEST_CASE("IDX bytes are pixels k/255, with classes, a limit and pooling") {
+  const DataNeeds images{.images = true};
+  const Samples<Exact> first = parse_idx(three_images, three_labels, {.limit = 1});
+  CHECK(first.inputs == exact_list({"0", "1/5", "2/5", "1"}));
+  CHECK(first.labels == exact_list({"7"}));
+
+  const Samples<Exact> pair = parse_idx(three_images, three_labels, {.classes = {"5", "2"}, .pool = 2}, images);
+  CHECK(pair.inputs == exact_list({"10/1020", "1"}));
+  CHECK(pair.labels == exact_list({"1", "0"}));
+  CHECK(pair.image == ImageSize{1, 1});
+  CHECK(parse_idx(three_images, three_labels, {.classes = {"5", "2"}, .limit = 1}).inputs[0] == Exact::parse("1/255"));
+}
+
+TEST_CASE("a wrong IDX file is refused before anything is allocated") {
+  CHECK_REFUSED(parse_idx(three_images.substr(0, 20), ""), "cut off");
+  CHECK_REFUSED(parse_idx(three_images.substr(0, 9), ""), "cut off");
+  CHECK_REFUSED(parse_idx(idx_file({0xFFFFFFFF, 0xFFFFFFFF, 0xFFFFFFFF}, "a"), ""), "cut off");
+  CHECK_REFUSED(parse_idx(idx_file({0xFFFFFFFF, 0, 1}, ""), ""), "each side");
+  CHECK_REFUSED(parse_idx(idx_file({1, 1, 16385}, std::string(16385, 'a')), ""), "from 1 to 16384");
+  CHECK_REFUSED(parse_idx(three_labels, ""), "holds labels");
+  CHECK_REFUSED(parse_idx(three_images, idx_file({2}, "\1\1")), "3 images need 1 label each");
+  CHECK_REFUSED(parse_idx(three_images, three_labels, {}, {.images = true}), "image 1: the label '7'");
+  CHECK_REFUSED(parse_idx(three_images, "", {.pool = 3}), "does not divide");
+  CHECK_REFUSED(parse_idx(three_images, "", {}, {.labels_required = true}), "--labels");
+}
+
+TEST_CASE("gzipped files are unpacked, and IDX labels are found beside their images") {
+  const ScratchFolder folder;
+  write_gzipped(folder.path("t-images-idx3-ubyte.gz"), three_images);
+  folder.write("t-labels-idx1-ubyte", three_labels);
+  CHECK(read_samples(folder.path("t-images-idx3-ubyte.gz")).labels == exact_list({"7", "2", "5"}));
+
+  write_gzipped(folder.path("table.csv.gz"), "1,2\n");
+  CHECK(read_samples(folder.path("table.csv.gz")).labels == exact_list({"2"}));
+  const std::string whole = folder.read("table.csv.gz");
+  CHECK_REFUSED(read_samples(folder.write("cut.gz", whole.substr(0, whole.size() - 3))), "damaged or cut off");
+}
