@@ -27,7 +27,9 @@ void check(Trial& trial) {
   Interval squared_steps;
   for (std::size_t s = 1; s < path.size(); ++s) {
     squared_steps += squared_norm(difference(path[s].a, path[s - 1].a));
-    trial.conclude("sum of squared steps", leq(squared_steps, 2 / L * (start.value - path[s].slope.value)));
+    // At a critical point F stays, which a difference of enclosures cannot show.
+    const Interval fall = squared_norm(start.gradient).is_zero() ? Interval(0) : start.value - path[s].slope.value;
+    trial.conclude("sum of squared steps", leq(squared_steps, 2 / L * fall));
   }
   conclude_descent(trial, "descent", path, L);
 }

@@ -49,6 +49,22 @@ TEST_CASE("cnn.N2", "[cnn]") {
 
 TEST_CASE("cnn.N3", "[cnn]") { CHECK(check_claim("cnn.N3").sharpness > 1.49); }
 
+TEST_CASE("cnn: the fixed examples refute every mutant, so no seed can let one survive", "[cnn]") {
+  for (Claim& claim : cnn_claims()) {
+    claim.draw = nullptr;
+    claim.nudge = nullptr;
+    for (const MutantResult& mutant : verify(claim).mutants) {
+      CAPTURE(claim.id, mutant.description);
+      CHECK(mutant.counterexample);
+    }
+  }
+}
+
+TEST_CASE("cnn: Lemma 2 is decided at a critical point", "[cnn]") {
+  const Claim claim = claim_named("cnn.lemma2");
+  CHECK(try_case(claim, Case(claim.examples.front()).set("a", std::vector{0})).verdict() == Verdict::proved);
+}
+
 TEST_CASE("cnn: a case outside a hypothesis names it", "[cnn]") {
   CHECK(failing_with("cnn.lemma2", "L_n", 0.5) == "(15)");
   CHECK(failing_with("cnn.lemma2", "t", 4) == "(14)");
