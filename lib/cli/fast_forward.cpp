@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <iostream>
 
+#include "cli/columns.hpp"
 #include "cli/command.hpp"
 #include "cli/data_options.hpp"
+#include "io/text.hpp"
 #include "squasher/io/json_writer.hpp"
+#include "squasher/learning/table.hpp"
 #include "squasher/theory/regression.hpp"
 
 namespace squasher::cli {
@@ -34,25 +37,26 @@ void print_json(const FastForward& result) {
 }
 
 void print_text(const FastForward& result, std::size_t n) {
-  const auto line = [](std::string_view name, const std::string& text) {
-    std::cout << fmt::format("{:<14}{}\n", name, text);
-  };
   const auto shown = [](const Rational& number) { return to_short_string(Interval(number, Bits{64}), 9); };
-  line("network", fmt::format("{} indicator subnets, one per distinct input among {} samples", result.subnets, n));
-  line("descent", fmt::format("{} steps of size {} on all weights", shown(result.steps), shown(result.step)));
+  std::vector<Row> rows = {
+      {"network", fmt::format("{}, one per distinct input among {}", counted(result.subnets, "indicator subnet"),
+                              counted(n, "sample"))},
+      {"descent", fmt::format("{} steps of size {} on all weights", shown(result.steps), shown(result.step))},
+      {"verdict", to_string(result.verdict)}};
   if (result.verdict != Verdict::proved) {
-    line("verdict", "undecided: " + result.reason);
-    return;
+    rows.push_back({"reason", result.reason});
+    return print_columns(rows);
   }
-  line("verdict", "proved");
-  line("excess risk", to_string(result.excess_risk, 12));
-  line("risk", to_string(result.risk, 12));
-  line("least risk", shown(result.least_risk));
+  rows.push_back({"excess risk", to_string(result.excess_risk, 12)});
+  rows.push_back({"risk", to_string(result.risk, 12)});
+  rows.push_back({"least risk", shown(result.least_risk)});
   for (std::size_t i = 0; i < std::min(n, most_fitted_shown); ++i) {
-    line(fmt::format("fitted {}", i + 1), to_string(result.fitted[i], 12));
+    rows.push_back({fmt::format("fitted {}", i + 1), to_string(result.fitted[i], 12)});
   }
-  if (n > most_fitted_shown) line("", fmt::format("and {} more, which --json lists", n - most_fitted_shown));
-  line("elsewhere", to_string(result.elsewhere, 12));
+  if (n > most_fitted_shown)
+    rows.push_back({"", fmt::format("and {} more, which --json lists", n - most_fitted_shown)});
+  rows.push_back({"elsewhere", to_string(result.elsewhere, 12)});
+  print_columns(rows);
   std::cout << '\n' << scope << '\n';
 }
 
@@ -64,7 +68,7 @@ ExitStatus run(const Arguments& arguments) {
       read_samples(arguments.text("DATA"), data_options_from(arguments), {.labels_required = true});
   const std::size_t n = samples.labels.size();
   options.width = arguments.has("--k0") ? arguments.count("--k0", 0, regression::Architecture::max_size)
-                                        : 2 * samples.inputs.size() / n;
+                                        : 2 * inputs_per_sample(samples);
 
   const FastForward result = fast_forward(samples, options);
   if (arguments.json()) {

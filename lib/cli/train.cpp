@@ -7,6 +7,7 @@
 #include <iostream>
 #include <optional>
 
+#include "cli/columns.hpp"
 #include "cli/data_options.hpp"
 #include "cli/train_record.hpp"
 #include "cli/train_watch.hpp"
@@ -134,22 +135,21 @@ void print_json(const Report& report, const TrainingRecord& record, const Shape&
 }
 
 void print_text(const Report& report, const TrainingRecord& record, const Shape& shape, const std::string& path) {
-  const auto line = [](std::string_view name, const std::string& text) {
-    std::cout << fmt::format("{:<16}{}\n", name, text);
-  };
   const auto rate = [](const Mistakes& mistakes) {
     return fmt::format("{:.2f}% ({} of {}{})", 100 * mistakes.rate(), mistakes.wrong + mistakes.undecided,
                        mistakes.samples,
                        mistakes.undecided > 0 ? fmt::format(", counting {} undecided", mistakes.undecided) : "");
   };
-  line("network", fmt::format("{} subnets, {} weights, saved in {}", shape.subnets(), shape.weight_count(), path));
-  line("descent", fmt::format("{} steps on {} weights, at last of size {:.3g}{}", record.state->steps_done,
+  std::vector<Row> rows = {
+      {"network", fmt::format("{} subnets, {} weights, saved in {}", shape.subnets(), shape.weight_count(), path)},
+      {"descent", fmt::format("{} steps on {} weights, the last of size {:.3g}{}", record.state->steps_done,
                               record.frozen ? "the outer" : "all", record.state->step,
-                              report.end == DescentEnd::converged ? "; further steps change nothing" : ""));
-  if (report.risk) line("risk", to_string(*report.risk, 12));
-  if (report.mistakes) line("training error", rate(*report.mistakes));
-  if (report.test_risk) line("test risk", to_string(*report.test_risk, 12));
-  if (report.test_mistakes) line("test error", rate(*report.test_mistakes));
+                              report.end == DescentEnd::converged ? "; further steps change nothing" : "")}};
+  if (report.risk) rows.push_back({"risk", to_string(*report.risk, 12)});
+  if (report.mistakes) rows.push_back({"training error", rate(*report.mistakes)});
+  if (report.test_risk) rows.push_back({"test risk", to_string(*report.test_risk, 12)});
+  if (report.test_mistakes) rows.push_back({"test error", rate(*report.test_mistakes)});
+  print_columns(rows);
 }
 
 Report assess(DescentEnd end, const NetworkFile& file, const Samples<Exact>& samples,
@@ -193,7 +193,7 @@ ExitStatus run_training(const Arguments& arguments, const Estimator& estimator) 
   const Samples<Exact> raw = read_samples(arguments.text("DATA"), data_options_from(arguments),
                                           {.labels_required = true, .images = estimator.kind != NetworkKind::parallel});
   if (arguments.has("--theorem")) {
-    throw InputError(fmt::format("{}. No computer can run that. Leave out --theorem for practical sizes; {}",
+    throw InputError(fmt::format("{}.\nThat schedule is not run: leave out --theorem for practical sizes.\n{}.",
                                  estimator.describe_theorem(arguments, raw), fast_forward_hint));
   }
 

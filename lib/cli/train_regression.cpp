@@ -4,6 +4,7 @@
 #include "cli/train.hpp"
 #include "squasher/learning/estimators.hpp"
 #include "squasher/learning/scaling.hpp"
+#include "squasher/learning/table.hpp"
 #include "squasher/networks/convert.hpp"
 #include "squasher/theory/regression.hpp"
 
@@ -34,7 +35,7 @@ NetworkFile start(const Arguments& arguments, const Samples<Exact>& raw) {
 
 std::string describe_theorem(const Arguments& arguments, const Samples<Exact>& raw) {
   const std::size_t n = raw.labels.size();
-  const std::size_t d = raw.inputs.size() / n;
+  const std::size_t d = inputs_per_sample(raw);
   const regression::Architecture net{d, arguments.has("--k0") ? arguments.count("--k0", 1, max_size) : 2 * d,
                                      arguments.count("--L", 2, max_size)};
   net.require_valid();

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "squasher/evaluate/classifier.hpp"
+#include "squasher/learning/table.hpp"
 #include "squasher/networks/average_pooling.hpp"
 #include "squasher/scalars/error.hpp"
 
@@ -25,10 +26,7 @@ Network<double> checked_start(const Shape& shape, StartRange range, std::uint64_
 
 std::vector<double> mean_squares(const Samples<double>& samples) {
   const std::size_t n = samples.labels.size();
-  if (n == 0 || samples.inputs.empty() || samples.inputs.size() % n != 0) {
-    throw InputError("regression needs at least one sample, each with the same number of inputs and one label");
-  }
-  std::vector<double> means(samples.inputs.size() / n);
+  std::vector<double> means(inputs_per_sample(samples));
   for (std::size_t i = 0; i < samples.inputs.size(); ++i) {
     means[i % means.size()] += samples.inputs[i] * samples.inputs[i] / static_cast<double>(n);
   }

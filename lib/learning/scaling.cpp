@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "squasher/scalars/error.hpp"
+#include "squasher/learning/table.hpp"
 
 namespace squasher {
 namespace {
@@ -59,10 +59,7 @@ AffineScale fit_moments(std::span<const Exact> labels) {
 }  // namespace
 
 Scaling fit_scaling(const Samples<Exact>& raw) {
-  if (raw.labels.empty() || raw.inputs.empty() || raw.inputs.size() % raw.labels.size() != 0) {
-    throw InputError("regression needs at least one sample, each with the same number of inputs and one label");
-  }
-  const std::size_t columns = raw.inputs.size() / raw.labels.size();
+  const std::size_t columns = inputs_per_sample(raw);
   Scaling scaling;
   for (std::size_t column = 0; column < columns; ++column) {
     scaling.inputs.push_back(fit_range(raw.inputs, column, columns));

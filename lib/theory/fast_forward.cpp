@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "squasher/learning/table.hpp"
 #include "squasher/networks/least_risk.hpp"
 #include "squasher/scalars/error.hpp"
 #include "squasher/theory/regression.hpp"
@@ -34,10 +35,7 @@ std::string brief(const Interval& bound) { return to_decimal(bound, 3).hi; }
 Interval plus_minus(const Interval& size) { return hull(-size, size); }
 
 regression::Architecture architecture(const Samples<Exact>& samples, const FastForwardOptions& options) {
-  if (samples.labels.empty() || samples.inputs.empty() || samples.inputs.size() % samples.labels.size() != 0) {
-    throw InputError("fast-forward needs at least one sample, each with the same number of inputs and one label");
-  }
-  const regression::Architecture net{samples.inputs.size() / samples.labels.size(), options.width, options.depth};
+  const regression::Architecture net{inputs_per_sample(samples), options.width, options.depth};
   net.require_valid();
   if (net.weights_per_subnet() > FastForwardOptions::max_weights_per_subnet) {
     throw InputError(fmt::format("a subnet would have {} weights, and fast-forward takes at most {}; lower k0 or L",

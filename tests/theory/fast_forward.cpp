@@ -100,7 +100,30 @@ TEST_CASE("fast-forward contains explicit descent on all weights", "[fast-forwar
   check_against_explicit_descent(samples, net, steps, Rational(1, random.integer(4, 30)));
 }
 
-TEST_CASE("so does its reduction for many inputs", "[fast-forward]") {
+TEST_CASE("fast-forward holds up to the labels at which it stops closing", "[fast-forward]") {
+  RandomStream random(GENERATE(range(0, 60)));
+  const std::size_t d = random.integer(1, 2);
+  const regression::Architecture net{d, 2 * d, 2 + random.index(2)};
+  Samples<Exact> samples = random_samples(random, random.integer(2, 3), d, 16);
+  samples.labels[0] = Exact(Rational(1, 16));
+  const auto steps = static_cast<int>(random.integer(1, 60));
+  const FastForwardOptions options{net.k0, net.L, Integer(steps), Rational(1, 5)};
+  FastForward last;
+  Samples<Exact> larger = samples;
+  for (FastForward next; (next = fast_forward(larger, options)).verdict == Verdict::proved;) {
+    last = next;
+    samples = larger;
+    larger.labels[0] = Exact(larger.labels[0].to_rational() * 2);
+  }
+  REQUIRE(last.verdict == Verdict::proved);
+  const Network<Interval> network = descend_explicitly(samples, net, steps, *options.step);
+  const RiskAndGradient<Interval> truth = risk_and_gradient(network, convert<Interval>(samples, bits), 1);
+  CHECK(last.excess_risk.contains(truth.risk - last.least_risk));
+  CHECK(last.fitted[0].contains(truth.outputs[0]));
+  CHECK(last.elsewhere.contains(outputs(network, {std::vector(d, Interval(Rational(-15, 16), bits))}, 1)[0]));
+}
+
+TEST_CASE("fast-forward's reduction for many inputs contains explicit descent", "[fast-forward]") {
   RandomStream random(GENERATE(range(0, 3)));
   Samples<Exact> samples = random_samples(random, 22, 1, 16);
   for (int i = 0; i < 14; ++i) samples.inputs[i] = Exact(Rational(8 - i, 8));
