@@ -3,127 +3,121 @@
 #include <array>
 #include <charconv>
 #include <cstdlib>
+#include <cstring>
 
-#include "scalars/endpoint_functions.hpp"
+#include "scalars/powers_of_ten.hpp"
 #include "scalars/word_arithmetic.hpp"
 
 namespace squasher::detail {
 namespace {
 
-/// 10^n = (mantissa + t) * 2^exponent, where the mantissa's top bit is set and 0 <= t <= error.
-struct PowerOfTen {
-  DoubleWord mantissa;
-  std::int64_t exponent;
-  unsigned error;
+/// What a layout needs besides its digits and the zeros before its point: sign, point, "e" and an exponent.
+constexpr std::size_t layout_room = 24;
+
+/// Copies the digits; all digits are copied through a function of this kind.
+struct CopyExactly {
+  static char* copy(char* out, std::string_view digits) { return std::copy(digits.begin(), digits.end(), out); }
 };
 
-/// The table reaches as far as doubles do. Beyond it, powers are products of 10^(2^k).
-constexpr int table_reach = 360;
-constexpr int exponent_bits = 40;
-
-PowerOfTen compute_power(std::int64_t n) {
-  const Endpoint below = times_power_of_ten(from_word(1), n, 128, Round::down);
-  return {DoubleWord{limbs(below)[1]} << 64 | limbs(below)[0], below.fields.exponent - 128,
-          n >= 0 && n <= 55 ? 0U : 2U};
-}
-
-const PowerOfTen& small_power(std::int64_t n) {
-  static const auto table = [] {
-    std::array<PowerOfTen, 2 * table_reach + 1> powers{};
-    for (int k = -table_reach; k <= table_reach; ++k) powers[k + table_reach] = compute_power(k);
-    return powers;
-  }();
-  return table[n + table_reach];
-}
-
-/// The top half of a product. With the low limbs' carries left out it is short by less than 3.
-DoubleWord high_product(DoubleWord a, DoubleWord b) {
-  const auto low = [](DoubleWord x) { return static_cast<std::uint64_t>(x); };
-  return (a >> 64) * (b >> 64) + ((a >> 64) * low(b) >> 64) + (low(a) * (b >> 64) >> 64);
-}
-
-PowerOfTen large_power(std::int64_t n) {
-  static const auto table = [] {
-    std::array<std::array<PowerOfTen, exponent_bits>, 2> powers{};
-    for (int k = 0; k < exponent_bits; ++k) {
-      powers[0][k] = compute_power(std::int64_t{1} << k);
-      powers[1][k] = compute_power(-(std::int64_t{1} << k));
-    }
-    return powers;
-  }();
-  PowerOfTen power = small_power(n % 256);
-  for (auto rest = static_cast<std::uint64_t>(std::abs(n - n % 256)); rest != 0; rest &= rest - 1) {
-    const PowerOfTen& factor = table[n < 0 ? 1 : 0][std::countr_zero(rest)];
-    const DoubleWord product = high_product(power.mantissa, factor.mantissa);
-    const int zeros = std::countl_zero(static_cast<std::uint64_t>(product >> 64));
-    power = {product << zeros, power.exponent + factor.exponent + 128 - zeros, 0};
+/// For at most `slack` digits with that much readable after their start and writable after `out`. It needs no loop.
+struct CopyWithSlack {
+  static constexpr std::size_t slack = 24;
+  static char* copy(char* out, std::string_view digits) {
+    std::memcpy(out, digits.data(), slack);
+    return out + digits.size();
   }
-  // Each of at most 33 steps loses under 2^-126 with its factor and 2^-124 in the product: under 2^-118 in all.
-  power.error = 1024;
-  return power;
+};
+
+/// Writes "d.ddde".
+template <class Copier>
+char* write_mantissa(char* out, std::string_view digits) {
+  out[0] = digits.front();
+  out[1] = '.';
+  out = Copier::copy(out + (digits.size() > 1 ? 2 : 1), digits.substr(1));
+  *out = 'e';
+  return out + 1;
 }
 
-/// Appends "d.ddde".
-void append_mantissa(std::string& text, std::string_view digits) {
-  text += digits.front();
-  if (digits.size() > 1) text.append(1, '.').append(digits.substr(1));
-  text += 'e';
+template <class Copier>
+char* write_decimal(char* out, bool negative, std::string_view digits, std::int64_t exponent, int plain_below) {
+  *out = '-';
+  out += negative ? 1 : 0;
+  if (exponent < -4 || exponent >= plain_below) {
+    out = write_mantissa<Copier>(out, digits);
+    return std::to_chars(out, out + 20, exponent).ptr;
+  }
+  if (exponent < 0) {
+    std::fill_n(out, 5, '0');
+    out[1] = '.';
+    return Copier::copy(out + 1 - exponent, digits);
+  }
+  const auto whole_digits = static_cast<std::size_t>(exponent + 1);
+  if (digits.size() <= whole_digits) return std::fill_n(Copier::copy(out, digits), whole_digits - digits.size(), '0');
+  out = Copier::copy(out, digits.substr(0, whole_digits));
+  *out = '.';
+  return Copier::copy(out + 1, digits.substr(whole_digits));
+}
+
+/// The eight digits of a number below 10^8 as bytes, the first one lowest. Each step splits all parts at once.
+std::uint64_t eight_digits(std::uint64_t number) {
+  const std::uint64_t halves = number / 10000 | number % 10000 << 32;
+  const std::uint64_t hundreds = halves * 10486 >> 20 & 0x0000007F0000007F;
+  const std::uint64_t pairs = hundreds | (halves - 100 * hundreds) << 16;
+  const std::uint64_t tens = pairs * 103 >> 10 & 0x000F000F000F000F;
+  return tens | (pairs - 10 * tens) << 8;
+}
+
+/// Appends a number of exactly `digits` digits, at most 18, as d.ddd * 10^exponent.
+void append_word(std::string& text, bool negative, std::uint64_t word, int digits, std::int64_t exponent) {
+  constexpr std::uint64_t part = 100'000'000;
+  const std::uint64_t top = word / (part * part);
+  const std::array<std::uint64_t, 3> parts{top / 10 << 48 | top % 10 << 56, eight_digits(word / part % part),
+                                           eight_digits(word % part)};
+  const int zeros = parts[2] != 0   ? std::countl_zero(parts[2]) / 8
+                    : parts[1] != 0 ? 8 + std::countl_zero(parts[1]) / 8
+                                    : 16 + std::countl_zero(parts[0]) / 8;
+  const std::array<std::uint64_t, 6> characters{parts[0] | eight_zeros, parts[1] | eight_zeros, parts[2] | eight_zeros};
+  const std::string_view all(reinterpret_cast<const char*>(characters.data()) + 24 - digits, digits - zeros);
+  std::array<char, 18 + layout_room + CopyWithSlack::slack> buffer;
+  text.append(buffer.data(),
+              write_decimal<CopyWithSlack>(buffer.data(), negative, all, exponent, digits) - buffer.data());
 }
 
 }  // namespace
 
-void append_decimal(std::string& text, bool negative, std::string_view digits, std::int64_t exponent, int plain_below) {
-  if (negative) text += '-';
-  const auto whole_digits = static_cast<std::size_t>(exponent + 1);
-  if (exponent < -4 || exponent >= plain_below) {
-    append_mantissa(text, digits);
-    std::array<char, 24> buffer;
-    text.append(
-        std::string_view(buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), exponent).ptr));
-  } else if (exponent < 0) {
-    text.append("0.000", 1 - exponent).append(digits);
-  } else if (digits.size() <= whole_digits) {
-    text.append(digits).append(whole_digits - digits.size(), '0');
-  } else {
-    text.append(digits.substr(0, whole_digits)) += '.';
-    text.append(digits.substr(whole_digits));
-  }
-}
-
 void append_decimal(std::string& text, bool negative, std::string_view digits, const Integer& exponent,
                     int plain_below) {
-  if (exponent.bit_length() < 60) return append_decimal(text, negative, digits, exponent.to_int64(), plain_below);
-  if (negative) text += '-';
-  append_mantissa(text, digits);
-  text += exponent.to_string();
+  const std::size_t start = text.size();
+  text.resize(start + digits.size() + plain_below + layout_room, '-');
+  char* const out = text.data() + start;
+  if (exponent.bit_length() < 60) {
+    text.resize(write_decimal<CopyExactly>(out, negative, digits, exponent.to_int64(), plain_below) - text.data());
+  } else {
+    text.resize(write_mantissa<CopyExactly>(out + (negative ? 1 : 0), digits) - text.data());
+    text += exponent.to_string();
+  }
 }
 
 bool append_short(std::string& text, const Endpoint& x, int digits, Round round) {
-  if (!is_word(x) || digits > 18 || std::abs(x.fields.exponent) >> exponent_bits != 0) return false;
+  if (!is_word(x) || digits > 18 || std::abs(x.fields.exponent) >> large_power_bits != 0) return false;
   const std::int64_t exponent = decimal_exponent_of_power_of_two(x.fields.exponent - 1);
   const std::int64_t tens = digits - 1 - exponent;
-  const PowerOfTen power = std::abs(tens) <= table_reach ? small_power(tens) : large_power(tens);
+  const PowerOfTen power = std::abs(tens) <= power_table_reach ? small_power_of_ten(tens) : large_power_of_ten(tens);
   // |x| 10^tens = (high + t) / 2^shift, where t is the fraction in `low` plus at most the power's error.
-  const DoubleWord low = DoubleWord{x.fields.limbs[0]} * static_cast<std::uint64_t>(power.mantissa);
-  const DoubleWord high = x.fields.limbs[0] * (power.mantissa >> 64) + (low >> 64);
+  const auto [high, low] = multiply(x.fields.limbs[0], power);
   const auto shift = static_cast<int>(-power.exponent - x.fields.exponent);
   if (shift > 127 || (high + power.error) >> shift != high >> shift) return false;
-  auto whole = static_cast<std::uint64_t>(high >> shift);
-  bool inexact = power.error != 0 || high << (128 - shift) != 0 || static_cast<std::uint64_t>(low) != 0;
+  const auto scaled = static_cast<std::uint64_t>(high >> shift);
+  const bool has_fraction = (high << (128 - shift) | low | power.error) != 0;
 
-  // The estimate of the exponent is often one short, which gives a digit too many, and very seldom one over.
-  const auto limit = static_cast<std::uint64_t>(small_power(digits).mantissa >> -small_power(digits).exponent);
-  if (whole < limit / 10) return false;
-  const bool long_by_one = whole >= limit;
-  if (long_by_one) {
-    inexact = inexact || whole % 10 != 0;
-    whole /= 10;
-  }
-  if (round == Round::up && inexact) ++whole;
-  std::array<char, 20> buffer;
-  const std::string_view all(buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), whole).ptr);
-  append_decimal(text, sign(x) < 0, without_trailing_zeros(all),
-                 exponent + (long_by_one ? 1 : 0) + static_cast<int>(all.size()) - digits, digits);
+  // The estimate of the exponent is often one short, which gives a digit too many, and very seldom one over. Which
+  // way to round is as good as random, so this is arithmetic and not branches.
+  if (scaled < word_power_of_ten(digits - 1)) return false;
+  const auto up = static_cast<std::uint64_t>(round == Round::up);
+  const std::uint64_t rounded = scaled + (up & static_cast<std::uint64_t>(has_fraction));
+  const auto long_by_one = static_cast<std::size_t>(rounded >= word_power_of_ten(digits));
+  const std::array<std::uint64_t, 2> word{rounded, (rounded + 9 * up) / 10};
+  append_word(text, sign(x) < 0, word[long_by_one], digits, exponent + static_cast<std::int64_t>(long_by_one));
   return true;
 }
 

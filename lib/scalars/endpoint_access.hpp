@@ -17,14 +17,14 @@ static_assert(std::is_same_v<mp_limb_t, std::uint64_t>, "squasher needs a GMP wi
 
 using DoubleWord = __uint128_t;
 
-enum class Round { down, up, nearest };
+enum class Round { down = -1, nearest = 0, up = 1 };
 
-constexpr Round opposite(Round round) {
-  return round == Round::nearest ? round : round == Round::down ? Round::up : Round::down;
-}
+constexpr Round opposite(Round round) { return static_cast<Round>(-static_cast<int>(round)); }
 
 /// How to round the absolute value of a number with this sign.
-constexpr Round for_magnitude(Round round, int sign) { return sign < 0 ? opposite(round) : round; }
+constexpr Round for_magnitude(Round round, int sign) {
+  return static_cast<Round>(static_cast<int>(round) * (sign | 1));
+}
 
 /// An exponent of this size or more is held as an integer of any length.
 inline constexpr std::int64_t small_exponent_limit = std::int64_t{1} << 60;

@@ -5,6 +5,7 @@
 #include "scalars/endpoint_functions.hpp"
 #include "scalars/exact_parts.hpp"
 #include "scalars/interval_ends.hpp"
+#include "scalars/powers_of_ten.hpp"
 
 namespace squasher {
 
@@ -94,8 +95,8 @@ Exact::Exact(const Rational& value) : Exact(ExactParts::general({value, 0, 0})) 
 Exact::Exact(bool negative, std::uint64_t word) {
   const std::uint64_t size = negative ? -word : word;
   const Endpoint value = from_word(size, negative ? -1 : 1);
-  const double nearest = detail::to_double(value, Round::nearest);
-  *this = value.fields.bits <= 53 ? ExactParts::binary(nearest) : ExactParts::decimal(nearest, size, 0);
+  fields_.nearest = detail::to_double(value, Round::nearest);
+  if (value.fields.bits > 53) ExactParts::set_decimal(*this, size, 0);
 }
 
 void Exact::retain() const noexcept { fields_.general->owners.fetch_add(1, std::memory_order_relaxed); }
@@ -133,8 +134,7 @@ Rational Exact::to_rational() const {
 Exact Exact::operator-() const {
   if (sign() == 0) return {};
   Exact result = ExactParts::binary(-fields_.nearest);
-  if (fields_.form == Form::decimal)
-    return ExactParts::decimal(-fields_.nearest, fields_.significand, fields_.exponent);
+  if (fields_.form == Form::decimal) ExactParts::set_decimal(result, fields_.significand, fields_.exponent);
   if (fields_.form == Form::general) {
     const ScaledFraction& value = fields_.general->value;
     result.fields_.general = new General{{-value.fraction, value.tens, value.twos}};

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <atomic>
 
 #include "squasher/scalars/exact.hpp"
@@ -19,28 +18,21 @@ struct Exact::General {
   mutable std::atomic<std::size_t> owners{1};
 };
 
-/// All the powers of five that fit 64 bits.
-inline constexpr auto powers_of_five = [] {
-  std::array<std::uint64_t, 28> powers{1};
-  for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = 5 * powers[i - 1];
-  return powers;
-}();
-
 /// The library's access to the inside of an `Exact`.
 struct ExactParts {
-  /// The number is `nearest` itself.
-  static Exact binary(double nearest) {
-    Exact result;
-    result.fields_.nearest = nearest;
-    return result;
+  /// Makes a number that is 0 this double.
+  static void set_double(Exact& a, double value) { a.fields_.nearest = value; }
+
+  /// Makes a normal double the decimal that it is nearest to, which is no double itself.
+  static void set_decimal(Exact& a, std::uint64_t significand, int exponent) {
+    a.fields_.significand = significand;
+    a.fields_.exponent = exponent;
+    a.fields_.form = Exact::Form::decimal;
   }
 
-  /// The number is no double, and `nearest` is normal.
-  static Exact decimal(double nearest, std::uint64_t significand, int exponent) {
-    Exact result = binary(nearest);
-    result.fields_.significand = significand;
-    result.fields_.exponent = exponent;
-    result.fields_.form = Exact::Form::decimal;
+  static Exact binary(double value) {
+    Exact result;
+    set_double(result, value);
     return result;
   }
 

@@ -7,6 +7,7 @@
 #include "scalars/endpoint_access.hpp"
 #include "scalars/exact_parts.hpp"
 #include "scalars/float_environment.hpp"
+#include "scalars/short_decimal.hpp"
 
 namespace squasher {
 
@@ -17,7 +18,6 @@ namespace {
 /// Any decimal with this many digits fits a word.
 constexpr std::size_t word_digits = 19;
 
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr char lower_case(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 constexpr bool is_hex_digit(char c) { return is_digit(c) || (lower_case(c) >= 'a' && lower_case(c) <= 'f'); }
 
@@ -28,17 +28,11 @@ bool take_sign(std::string_view& text) {
   return negative;
 }
 
-/// Removes the leading digits, and returns them. They are also shifted into `word`, which may wrap around.
-std::string_view take_decimal_digits(std::string_view& text, std::uint64_t& word) {
-  std::size_t count = 0;
-  for (; count < text.size() && is_digit(text[count]); ++count) word = 10 * word + (text[count] - '0');
-  const std::string_view digits(text.data(), count);
-  text.remove_prefix(count);
-  return digits;
-}
-
-std::string_view take_hex_digits(std::string_view& text) {
-  const std::string_view digits(text.begin(), std::find_if_not(text.begin(), text.end(), is_hex_digit));
+/// Removes the leading digits, and returns them.
+std::string_view take_digits(std::string_view& text, bool hexadecimal) {
+  const std::string_view digits(text.begin(), std::find_if_not(text.begin(), text.end(), [=](char c) {
+                                  return hexadecimal ? is_hex_digit(c) : is_digit(c);
+                                }));
   text.remove_prefix(digits.size());
   return digits;
 }
@@ -50,77 +44,38 @@ struct Numeral {
   std::string_view whole;
   std::string_view fraction;
   std::string_view exponent;
-  /// The values of the decimal digits and of the exponent, modulo 2^64.
-  std::uint64_t digits_word = 0;
-  std::uint64_t exponent_word = 0;
 };
 
 /// False unless all of the text is one numeral.
-[[gnu::always_inline]] inline bool scan(std::string_view text, Numeral& numeral) {
+bool scan(std::string_view text, Numeral& numeral) {
   numeral.hexadecimal = text.size() > 2 && text[0] == '0' && lower_case(text[1]) == 'x';
   if (numeral.hexadecimal) text.remove_prefix(2);
-  numeral.whole = numeral.hexadecimal ? take_hex_digits(text) : take_decimal_digits(text, numeral.digits_word);
+  numeral.whole = take_digits(text, numeral.hexadecimal);
   if (text.starts_with('.')) {
     text.remove_prefix(1);
-    numeral.fraction = numeral.hexadecimal ? take_hex_digits(text) : take_decimal_digits(text, numeral.digits_word);
+    numeral.fraction = take_digits(text, numeral.hexadecimal);
   }
   if (numeral.whole.empty() && numeral.fraction.empty()) return false;
   if (text.empty()) return true;
   if (lower_case(text[0]) != (numeral.hexadecimal ? 'p' : 'e')) return false;
   text.remove_prefix(1);
   numeral.negative_exponent = take_sign(text);
-  numeral.exponent = take_decimal_digits(text, numeral.exponent_word);
+  numeral.exponent = take_digits(text, false);
   return text.empty() && !numeral.exponent.empty() && numeral.exponent.size() <= Exact::max_exponent_digits;
 }
 
-std::size_t significant_digits(const Numeral& numeral) {
-  const auto count = [](std::string_view digits) {
-    return digits.size() - std::min(digits.find_first_not_of('0'), digits.size());
-  };
-  const std::size_t whole = count(numeral.whole);
-  return whole > 0 ? whole + numeral.fraction.size() : count(numeral.fraction);
-}
-
-/// Whether significand * 10^exponent, a number in the normal range, has at most 53 bits.
-bool fits_double(std::uint64_t significand, std::int64_t exponent) {
-  const auto count = static_cast<std::size_t>(exponent < 0 ? -exponent : exponent);
-  if (count >= powers_of_five.size() || (exponent < 0 && significand % 5 != 0)) return false;
-  const std::uint64_t odd = significand >> std::countr_zero(significand);
-  if (exponent >= 0) return DoubleWord{odd} * powers_of_five[count] >> 53 == 0;
-  return odd % powers_of_five[count] == 0 && odd / powers_of_five[count] >> 53 == 0;
-}
-
-/// `text` is an unsigned decimal whose value is in the normal range.
-[[gnu::noinline]] double nearest_double(std::string_view text) {
-  const StandardFloatEnvironment environment;
-  double value = 0;
-  std::from_chars(text.data(), text.data() + text.size(), value);
-  return value;
-}
-
-/// The usual numbers, without GMP: up to 19 digits or a double's 14 hexadecimal ones, well inside the normal range.
-std::optional<Exact> read_short(std::string_view text, bool negative, const Numeral& numeral) {
-  const std::size_t digits = numeral.whole.size() + numeral.fraction.size();
-  if (numeral.exponent.size() > 4) return std::nullopt;
-  auto exponent = static_cast<std::int64_t>(numeral.exponent_word) * (numeral.negative_exponent ? -1 : 1);
-  if (numeral.hexadecimal) {
-    if (numeral.whole != "1" || digits > 14 || numeral.exponent_word > 1000) return std::nullopt;
-    std::uint64_t word = 0;
-    std::from_chars(numeral.fraction.data(), numeral.fraction.data() + numeral.fraction.size(), word, 16);
-    const auto places = static_cast<std::int64_t>(4 * numeral.fraction.size());
-    const Endpoint value = from_word(word | std::uint64_t{1} << places, negative ? -1 : 1, exponent - places);
-    return ExactParts::binary(to_double(value, Round::nearest));
-  }
-  if (digits > word_digits && significant_digits(numeral) > word_digits) return std::nullopt;
-  std::uint64_t significand = numeral.digits_word;
-  if (significand == 0) return Exact();
-  exponent -= static_cast<std::int64_t>(numeral.fraction.size());
-  for (; significand % 10 == 0; significand /= 10) ++exponent;
-  if (exponent < -307 || exponent > 289) return std::nullopt;
-  const double size = nearest_double(text);
-  const double nearest = negative ? -size : size;
-  if (fits_double(significand, exponent)) return ExactParts::binary(nearest);
-  return ExactParts::decimal(nearest, significand, static_cast<int>(exponent));
+/// A normal double as C prints it, 0x1.ffffp-4, without GMP.
+std::optional<Exact> read_short_hexadecimal(bool negative, const Numeral& numeral) {
+  if (!numeral.hexadecimal || numeral.whole != "1" || numeral.fraction.size() > 13 || numeral.exponent.size() > 3)
+    return std::nullopt;
+  std::uint64_t word = 0;
+  std::int64_t exponent = 0;
+  std::from_chars(numeral.fraction.data(), numeral.fraction.data() + numeral.fraction.size(), word, 16);
+  std::from_chars(numeral.exponent.data(), numeral.exponent.data() + numeral.exponent.size(), exponent);
+  const auto places = static_cast<std::int64_t>(4 * numeral.fraction.size());
+  const Endpoint value = from_word(word | std::uint64_t{1} << places, negative ? -1 : 1,
+                                   (numeral.negative_exponent ? -exponent : exponent) - places);
+  return ExactParts::binary(to_double(value, Round::nearest));
 }
 
 Integer from_digits(const std::string& digits, int base) {
@@ -226,15 +181,15 @@ std::string double_text(double value) {
   return (sign(x) < 0 ? "-0x" : "0x") + hexadecimal_text(sign(x) < 0 ? -value : value);
 }
 
-}  // namespace
-
-std::optional<Exact> Exact::try_parse(std::string_view text) {
-  if (text.size() > max_text_length) return std::nullopt;
+/// All that read_short_decimal leaves.
+[[gnu::noinline]] std::optional<Exact> read_any(std::string_view text) {
+  if (text.size() > Exact::max_text_length) return std::nullopt;
   text = without_blanks(text);
+  if (Exact result; read_short_decimal(text, result)) return result;
   const bool negative = take_sign(text);
   std::optional<ScaledFraction> value;
   if (Numeral numeral; scan(text, numeral)) {
-    if (std::optional<Exact> result = read_short(text, negative, numeral)) return result;
+    if (std::optional<Exact> result = read_short_hexadecimal(negative, numeral)) return result;
     value = value_of(numeral);
   } else if (text.empty() || text.front() > ' ') {
     value = read_fraction(text);
@@ -244,10 +199,22 @@ std::optional<Exact> Exact::try_parse(std::string_view text) {
   return ExactParts::general(std::move(*value));
 }
 
+}  // namespace
+
+std::optional<Exact> Exact::try_parse(std::string_view text) {
+  std::optional<Exact> result(std::in_place);
+  if (!read_short_decimal(text, *result)) result = read_any(text);
+  return result;
+}
+
 Exact Exact::parse(std::string_view text) {
-  std::optional<Exact> result = try_parse(text);
-  if (!result) refuse(text);
-  return std::move(*result);
+  Exact result;
+  if (!read_short_decimal(text, result)) {
+    std::optional<Exact> other = read_any(text);
+    if (!other) refuse(text);
+    result = std::move(*other);
+  }
+  return result;
 }
 
 Exact Exact::parse_binary64(std::string_view text) {

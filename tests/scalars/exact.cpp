@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "scalars/powers_of_ten.hpp"
 #include "scalars/random_numbers.hpp"
 #include "support/catch.hpp"
 #include "support/host_environment.hpp"
@@ -40,7 +41,12 @@ Sample random_decimal(RandomNumbers& random) {
   const int places = random.between(0, static_cast<int>(text.size()));
   text.insert(text.size() - places, ".");
   const int sign = 2 * random.between(0, 1) - 1;
-  return {(sign < 0 ? "-" : "") + text + "e" + std::to_string(tens + places), sign * digits * pow(Rational(10), tens)};
+  if (random.between(0, 3) == 0) {
+    tens = -places;
+  } else {
+    text += "e" + std::to_string(tens + places);
+  }
+  return {(sign < 0 ? "-" : "") + text, sign * digits * pow(Rational(10), tens)};
 }
 
 }  // namespace
@@ -199,4 +205,16 @@ TEST_CASE("what would make GMP abort is an exception") {
   CHECK_THROWS_AS(factorial(std::int64_t{1} << 40), InputError);
   CHECK_THROWS_AS((Integer(1) << 63).to_int64(), std::overflow_error);
   CHECK_THROWS_AS(Integer::parse("1.5"), InputError);
+}
+
+TEST_CASE("the table of powers of ten holds their leading bits") {
+  for (int n = -detail::power_table_reach; n <= detail::power_table_reach; ++n) {
+    const detail::PowerOfTen& power = detail::small_power_of_ten(n);
+    const Integer mantissa =
+        (Integer(static_cast<std::uint64_t>(power.mantissa >> 64)) << 64) + static_cast<std::uint64_t>(power.mantissa);
+    const Rational scaled = ldexp(pow(Rational(10), n), -power.exponent);
+    REQUIRE(mantissa.bit_length() == 128);
+    REQUIRE(floor(scaled) == mantissa);
+    REQUIRE(ceil(scaled) == mantissa + power.error);
+  }
 }
