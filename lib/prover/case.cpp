@@ -6,6 +6,16 @@
 #include <utility>
 
 namespace squasher {
+namespace {
+
+std::string readable(const Exact& number) {
+  constexpr std::size_t longest = 16;
+  std::string text = number.to_string();
+  const bool is_plain = text.size() <= longest && text.find('x') == std::string::npos;
+  return is_plain ? text : "~" + to_short_string(number.to_interval(default_precision));
+}
+
+}  // namespace
 
 Case::Case(std::initializer_list<Entry> entries) {
   for (const Entry& entry : entries) set(entry);
@@ -69,7 +79,7 @@ std::string to_string(const Case& values, std::size_t longest) {
   for (const Case::Entry& entry : values.entries()) {
     text += (text.empty() ? "" : ", ") + entry.name + (entry.is_list ? " = (" : " = ");
     const std::size_t shown = entry.is_list ? std::min(entry.values.size(), longest) : 1;
-    for (std::size_t i = 0; i < shown; ++i) text += (i == 0 ? "" : ", ") + entry.values[i].to_string();
+    for (std::size_t i = 0; i < shown; ++i) text += (i == 0 ? "" : ", ") + readable(entry.values[i]);
     if (shown < entry.values.size()) text += fmt::format(", ... {} in all", entry.values.size());
     if (entry.is_list) text += ")";
   }

@@ -106,6 +106,7 @@ TEST_CASE("a single case names the hypothesis that it fails or the value that it
 
   const Case given{{"n", Rational(5, 2)}, {"x", std::vector{0.5, -1.0}}};
   CHECK(to_string(given) == "n = 2.5, x = (0.5, -1)");
+  CHECK(to_string(Case{{"x", std::vector{0.1, 2.0}}}, 1) == "x = (~0.1, ... 2 in all)");
   CHECK_THROWS_AS(given.count("n", 1, 9), InputError);
   CHECK_THROWS_AS(given.number("x"), InputError);
   CHECK_THROWS_AS(given.list("x", 3), InputError);

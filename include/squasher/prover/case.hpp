@@ -64,7 +64,7 @@ class Case {
   std::vector<Entry> entries_;
 };
 
-/// "n = 5, x = (0.5, -1)". Lists are cut off after `longest` numbers.
+/// For people: "n = 5, x = (0.5, ~0.707107)". Long numbers are rounded, and lists cut off after `longest` numbers.
 [[nodiscard]] std::string to_string(const Case& values, std::size_t longest = 12);
 
 }  // namespace squasher
