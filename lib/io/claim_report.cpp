@@ -124,7 +124,7 @@ std::string section(const CheckedClaim& checked) {
   std::string text = html("<section id=\"{0}\">\n<h2>{0} <small>{1}</small></h2>\n<dl>\n<dt>{2}</dt><dd>{3}</dd>\n",
                           claim.id, claim.title, claim.erratum ? "As printed" : "Statement", claim.statement);
   text += "<dt>Verdict</dt><dd>" + badge(checked) +
-          html(" on {} case{}</dd>\n", result.cases, result.cases == 1 ? "" : "s");
+          html(", with {} case{} tried</dd>\n", result.cases, result.cases == 1 ? "" : "s");
   text += html("<dt>Scope</dt><dd><b>{}</b>. {}</dd>\n", to_string(claim.scope), claim.coverage);
   if (!claim.assumptions.empty()) text += "<dt>Assumes</dt>";
   for (const std::string& assumption : claim.assumptions) text += html("<dd>{}</dd>\n", assumption);

@@ -12,8 +12,8 @@ std::string sides_text(const Finding& finding) {
   if (!finding.left || !finding.right) return "";
   int digits = 6;
   while (digits < 24 && to_short_string(*finding.left, digits) == to_short_string(*finding.right, digits)) digits += 6;
-  return fmt::format(": its sides are {} and {}", to_short_string(*finding.left, digits),
-                     to_short_string(*finding.right, digits));
+  return fmt::format(": it needs {} {} {}", to_short_string(*finding.left, digits),
+                     finding.strict ? "<" : "<=", to_short_string(*finding.right, digits));
 }
 
 std::string finding_text(const Finding& finding) {
@@ -31,6 +31,7 @@ const char* meaning_of(Scope scope) {
 
 std::string sharpness_text(double sharpness) {
   if (sharpness == 0) return "-";
+  if (sharpness < 1e-300) return "<1e-300";
   std::string text = fmt::format("{:.3g}", sharpness);
   if (text == "1" && sharpness != 1) return sharpness < 1 ? ">0.999" : "1.00+";
   return text;

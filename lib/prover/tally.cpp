@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 namespace squasher {
@@ -54,8 +55,10 @@ ClaimResult Tally::result() const {
   result.ties = ties;
   const Record* sharpest = nullptr;
   for (const Record& record : records) {
-    // A ratio beyond the range of double is reported as 2^1023, so that it stays a number.
-    result.conclusions.push_back({record.name, record.verdict, std::exp2(std::min(record.log2_ratio, 1023.0))});
+    // A ratio beyond the range of double is reported as the end of that range. 0 means that there is none.
+    const bool has_ratio = record.log2_ratio > -std::numeric_limits<double>::infinity();
+    const double ratio = has_ratio ? std::exp2(std::clamp(record.log2_ratio, -1022.0, 1023.0)) : 0;
+    result.conclusions.push_back({record.name, record.verdict, ratio});
     result.sharpness = std::max(result.sharpness, result.conclusions.back().sharpness);
     if (sharpest == nullptr || record.log2_ratio > sharpest->log2_ratio) sharpest = &record;
   }

@@ -28,7 +28,7 @@ Finding finding_of(std::string_view name, const Comparison& sides, Bits bits, bo
   const Interval left = sides.left.to_interval(bits);
   const Interval right = sides.right.to_interval(bits);
   const double ratio = throughout ? log2_ratio(left.upper(), right.lower()) : log2_ratio(left.lower(), right.upper());
-  return {std::string(name), sides.verdict(bits), left, right, ratio};
+  return {std::string(name), sides.verdict(bits), left, right, ratio, sides.strict};
 }
 
 Side scaled(const Side& side, const Rational& factor, Bits bits) {

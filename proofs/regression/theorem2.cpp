@@ -30,7 +30,7 @@ void check(Trial& trial) {
   const Side expectation =
       n <= 1000 ? Side(exact_inverse_count(n.to_int64(), {1, n})) : Side(inverse_count(n, trial.bits()));
   const Interval half = expectation.to_interval(trial.bits()) / 2;
-  trial.note("E{1/N; N > 0} / 2 at n = " + n.to_string(), half);
+  trial.note("E{1/N; N > 0} / 2 at n = " + to_short_string(Interval(n)), half);
 
   for (int N = 1; N <= 10; ++N) {
     trial.conclude("E{mean label^2 | N} = 1/N", verdict_of(mean_square_of_signs(N) == Rational(1, N)));

@@ -39,7 +39,7 @@ TEST_CASE("verify checks the regression paper, and every case that it saves repl
   const ProgramRun other =
       run_squasher({"verify", "regression.lemma7", "--case", folder.path("cases/regression.E1.json")});
   CHECK(other.status == 1);
-  CHECK(mentions(other.out, "the hypothesis \"(32) for j = d+1, ..., 2d\" fails"));
+  CHECK(mentions(other.out, "the hypothesis \"(32) for j = d+1, ..., 2d\" fails: it needs 24 <= 0.25"));
 }
 
 TEST_CASE("verify prints the same on any number of threads", "[verify]") {

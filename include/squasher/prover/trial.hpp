@@ -34,6 +34,7 @@ struct Finding {
   std::optional<Interval> right = {};
   /// log2 of left / right (right / left if both are negative), roughly; -inf if there is no such ratio.
   double log2_ratio = 0;
+  bool strict = false;
 };
 
 /// Something that a check wants shown with its verdict.
