@@ -120,12 +120,12 @@ struct PolynomialSigmoid {
 using Sigmoid16 = LinearSigmoid<76>;
 /// 240 bytes.
 using SmallSigmoid16 = PolynomialSigmoid<PolynomialLayout{
-    .argument_bits = 16, .result_bits = 15, .step_bits = 0, .segments = 12, .degree = 4, .error_in_hundredths = 58}>;
+    .argument_bits = 16, .result_bits = 15, .step_bits = 0, .segments = 12, .degree = 4, .error_in_hundredths = 59}>;
 /// 3520 bytes.
 using Sigmoid32 = PolynomialSigmoid<PolynomialLayout{
-    .argument_bits = 34, .result_bits = 30, .step_bits = 3, .segments = 176, .degree = 4, .error_in_hundredths = 75}>;
+    .argument_bits = 34, .result_bits = 30, .step_bits = 3, .segments = 176, .degree = 4, .error_in_hundredths = 73}>;
 /// 792 bytes.
 using SmallSigmoid32 = PolynomialSigmoid<PolynomialLayout{
-    .argument_bits = 31, .result_bits = 30, .step_bits = 0, .segments = 22, .degree = 8, .error_in_hundredths = 125}>;
+    .argument_bits = 31, .result_bits = 30, .step_bits = 0, .segments = 22, .degree = 8, .error_in_hundredths = 128}>;
 
 }  // namespace squasher

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "squasher/embedded/box.hpp"
+#include "squasher/embedded/program.hpp"
+#include "squasher/networks/model.hpp"
+
+namespace squasher {
+
+struct QuantizeOptions {
+  /// 16 or 32, and 32 or 64. With neither and no tolerance, words have 16 bits and sums 32.
+  std::optional<int> word_bits = {};
+  std::optional<int> sum_bits = {};
+  bool small_table = false;
+  /// Takes the cheapest variant, among those that the widths above allow, whose `error_bound` is at most this.
+  std::optional<Rational> tolerance = {};
+  /// Multiplies the work spent on tightening the bound. The result does not depend on the thread count.
+  double effort = 1;
+  unsigned threads = 0;
+};
+
+/// How far one output of a program is from that of the model in real arithmetic. The bounds have four digits.
+struct OutputError {
+  /// Proved for any real input in the box, rounded to nearest.
+  Rational bound;
+  /// Proved for the inputs that the format holds exactly.
+  Rational bound_on_grid;
+  /// The largest error that a short search met at such an input. It proves nothing.
+  double found = 0;
+};
+
+/// A program that is proved not to overflow, and its errors.
+struct Quantized {
+  Program program;
+  std::vector<OutputError> errors;
+  /// For a model that ends in softmax, whose outputs are the logits and share one format. If an output's integer
+  /// exceeds every other by at least this, the model picks the same class.
+  std::optional<Integer> class_margin = {};
+  /// False if no variant met the tolerance. The program is then the one with the least bound.
+  bool meets_tolerance = true;
+
+  /// The largest `bound`.
+  [[nodiscard]] Rational worst_bound() const;
+};
+
+/// A convolutional model, a box that does not fit the model, or a value beyond 10^240 is an InputError.
+[[nodiscard]] Quantized quantize(const Model& model, const InputBox& box, const QuantizeOptions& options = {});
+
+/// All digits of a number whose decimal ends, as an offset's and a bound's do: "49.9921875", "3.906e-9".
+[[nodiscard]] std::string exact_decimal(const Rational& number);
+
+}  // namespace squasher

@@ -1,0 +1,41 @@
+#pragma once
+
+// What `range` and `quantize` share: a model, a box of inputs, and how hard to work.
+
+#include <vector>
+
+#include "cli/command.hpp"
+#include "cli/data_options.hpp"
+#include "io/text.hpp"
+#include "squasher/embedded/box.hpp"
+#include "squasher/io/model_file.hpp"
+
+namespace squasher::cli {
+
+[[nodiscard]] inline std::vector<Option> box_options() {
+  return {positional("MODEL", "A network file or an ONNX multilayer perceptron"),
+          required("--box", "LO:HI[,LO:HI...]", "The range of each input; one range serves for all"),
+          option("--effort", "N", "Multiplies the work spent on a tight result; 1 is a few seconds at most", "1"),
+          numbers_option()};
+}
+
+[[nodiscard]] inline Model model_from(const Arguments& arguments) {
+  Model model = read_model(arguments.text("MODEL"), numbers_from(arguments));
+  if (model.shape().kind() == NetworkKind::convolutional) {
+    throw InputError(arguments.text("MODEL") + " is convolutional; give a multilayer or a parallel network");
+  }
+  return model;
+}
+
+[[nodiscard]] inline InputBox box_from(const Arguments& arguments, const Model& model) {
+  return naming("--box", [&] { return parse_box(arguments.text("--box"), model.shape().inputs()); });
+}
+
+/// A value above 0 and at most 10^6.
+[[nodiscard]] inline double amount_from(const Arguments& arguments, const std::string& name) {
+  const double amount = arguments.exact(name).to_double();
+  if (!(amount > 0 && amount <= 1e6)) throw InputError(name + " must be above 0 and at most 1e6");
+  return amount;
+}
+
+}  // namespace squasher::cli

@@ -1,0 +1,278 @@
+#include "embedded/compiled_network.hpp"
+#include "embedded/model_list.hpp"
+#include "embedded/random_models.hpp"
+#include "squasher/evaluate/enclose.hpp"
+#include "squasher/io/model_file.hpp"
+#include "support/catch.hpp"
+
+namespace squasher::testing {
+namespace {
+
+constexpr std::array<Variant, 6> variants = {
+    {{16, 32}, {32, 64}, {16, 64}, {16, 32, true}, {32, 64, true}, {16, 64, true}}};
+
+QuantizeOptions options_for(const Variant& variant, double effort = 0.02) {
+  return {variant.word_bits, variant.sum_bits, variant.small_table, {}, effort};
+}
+
+BoxedModel load(const ListedModel& listed) {
+  Model model = read_model(listed.path());
+  InputBox box = parse_box(listed.box, model.shape().inputs());
+  return {std::move(model), std::move(box)};
+}
+
+/// Any integers, often the type's ends: the C code matches the simulator, and acts as at the nearest point of the box.
+void check_same_bits(const Program& program, const CompiledNetwork& compiled) {
+  CHECK(compiled.self_test() == 0);
+  RandomStream random(5);
+  const WordRange type = WordRange::of_bits(program.variant.word_bits);
+  for (int trial = 0; trial < 200; ++trial) {
+    Integers input;
+    Integers clamped;
+    for (const PortFormat& port : program.inputs) {
+      const std::array choices = {type.lower, type.upper, random.integer(type.lower, type.upper),
+                                  random.integer(port.range.lower, port.range.upper)};
+      const std::int64_t word = choices.at(trial % 2 == 0 ? 3 : random.index(4));
+      input.push_back(static_cast<std::int32_t>(word));
+      clamped.push_back(static_cast<std::int32_t>(std::clamp(word, port.range.lower, port.range.upper)));
+    }
+    REQUIRE(compiled(input) == run(program, clamped));
+  }
+}
+
+/// Exact inputs and an enclosure of the model, so this also holds where doubles cancel.
+void check_exactly(const BoxedModel& boxed, const Quantized& quantized, const CompiledNetwork& compiled, int trials) {
+  const Program& program = quantized.program;
+  RandomStream random(6);
+  for (int trial = 0; trial < trials; ++trial) {
+    const bool on_grid = trial % 2 == 0;
+    Samples<Exact> sample;
+    Integers words;
+    for (std::size_t j = 0; j < boxed.box.size(); ++j) {
+      const InputRange& range = boxed.box[j];
+      const PortFormat& port = program.inputs[j];
+      const Rational share = random.chance(0.4) ? Rational(random.index(2)) : Rational(random.uniform());
+      const Rational x = range.lower + share * (range.upper - range.lower);
+      words.push_back(static_cast<std::int32_t>(round(ldexp(x - port.offset, port.fraction_bits)).to_int64()));
+      sample.inputs.emplace_back(on_grid ? port.value(words.back()) : x);
+    }
+    const std::vector<Interval> wanted = enclose(boxed.model, sample, {Accuracy::bits(Bits{256}), false, 1}).outputs;
+    const Integers got = compiled(words);
+    for (std::size_t k = 0; k < got.size(); ++k) {
+      const Interval error = abs(wanted[k] - program.outputs[k].value(got[k]));
+      const Rational& bound = on_grid ? quantized.errors[k].bound_on_grid : quantized.errors[k].bound;
+      CAPTURE(words, k, on_grid, error, bound.to_double());
+      REQUIRE(greater(error, bound) != Verdict::proved);
+    }
+  }
+}
+
+void check_formats(const InputBox& box, const Program& program) {
+  const WordRange type = WordRange::of_bits(program.variant.word_bits);
+  for (std::size_t j = 0; j < box.size(); ++j) {
+    CHECK(program.inputs[j].value(type.lower) <= box[j].lower);
+    CHECK(program.inputs[j].value(type.upper) >= box[j].upper);
+  }
+}
+
+/// Checks all that is claimed about a program. Returns the worst ratio of an output's bound to the error found.
+double check_program(const BoxedModel& boxed, const Quantized& quantized, std::size_t trials,
+                     const char* flags = with_ubsan) {
+  const Program& program = quantized.program;
+  CAPTURE(program.variant.word_bits, program.variant.sum_bits, program.variant.small_table);
+  const CompiledNetwork compiled(quantized, flags);
+  check_formats(boxed.box, program);
+  check_same_bits(program, compiled);
+  check_exactly(boxed, quantized, compiled, 20);
+  if (trials == 0) return 0;
+
+  std::vector<std::array<double, 3>> sides;
+  for (std::size_t j = 0; j < boxed.box.size(); ++j) {
+    sides.push_back({boxed.box[j].lower.to_double(), boxed.box[j].upper.to_double(),
+                     std::ldexp(0.4999, -program.inputs[j].fraction_bits)});
+  }
+  RandomStream random(7);
+  const auto nudge = [&](std::vector<double>& x) {
+    for (std::size_t j = 0; j < x.size(); ++j)
+      x[j] = std::clamp(x[j] + random.sign() * sides[j][2], sides[j][0], sides[j][1]);
+  };
+  const std::vector<double> on_grid = largest_errors(boxed.model, program, compiled, trials);
+  const std::vector<double> anywhere = largest_errors(boxed.model, program, compiled, trials / 4, nudge);
+  double ratio = 0;
+  for (std::size_t k = 0; k < on_grid.size(); ++k) {
+    const OutputError& error = quantized.errors[k];
+    CHECK(on_grid[k] <= error.bound_on_grid.to_double());
+    CHECK(anywhere[k] <= error.bound.to_double());
+    ratio = std::max(ratio, error.bound_on_grid.to_double() / on_grid[k]);
+  }
+  return ratio;
+}
+
+TEST_CASE("on the trained networks the bound is near the error found") {
+  for (const ListedModel& listed : {iris, diabetes, cancer}) {
+    CAPTURE(listed.name);
+    const BoxedModel boxed = load(listed);
+    CHECK(check_program(boxed, quantize(boxed.model, boxed.box), 200'000, "-O2") <= 3.5);
+    for (const Variant& variant : variants)
+      check_program(boxed, quantize(boxed.model, boxed.box, options_for(variant)), 5000);
+  }
+}
+
+TEST_CASE("the sigmoid and tanh controllers stay within their bounds") {
+  SKIP_WITHOUT_EXTERNAL_FILES();
+  for (const ListedModel& listed : smooth_controllers) {
+    CAPTURE(listed.name);
+    const BoxedModel boxed = load(listed);
+    const double ratio = check_program(boxed, quantize(boxed.model, boxed.box, {.effort = 0.2}), 10'000);
+    if (listed.name == cart_pole.name) CHECK(ratio <= 6);
+    check_program(boxed, quantize(boxed.model, boxed.box, options_for({32, 64})), 3000);
+  }
+}
+
+TEST_CASE("the ReLU controllers are proved to 1e-5 at 32 bits") {
+  SKIP_WITHOUT_EXTERNAL_FILES();
+  for (const ListedModel& listed : aster_benchmarks) {
+    CAPTURE(listed.name);
+    const BoxedModel boxed = load(listed);
+    const Quantized wide = quantize(boxed.model, boxed.box, options_for({32, 64}, 0.1));
+    CHECK(wide.worst_bound() <= Rational(1, 100'000));
+    check_program(boxed, wide, 2000);
+    check_program(boxed, quantize(boxed.model, boxed.box, options_for({16, 32})), 2000);
+  }
+}
+
+/// Doubles are no reference where their own rounding is of the bound's size.
+bool doubles_suffice(const BoxedModel& boxed, const Quantized& quantized) {
+  std::vector<Interval> point;
+  for (const InputRange& range : boxed.box)
+    point.emplace_back(range.upper + Rational(1, 3) * (range.lower - range.upper), Bits{53});
+  const auto outputs = enclose(boxed.model, Samples<Interval>{point}, {Accuracy::bits(Bits{53}), false, 1}).outputs;
+  const auto& weights = std::get<Network<Exact>>(boxed.model.network).weights;
+  for (std::size_t k = 0; k < outputs.size(); ++k) {
+    if (1000 * outputs[k].width().approx_double() > quantized.errors[k].bound_on_grid.to_double()) return false;
+  }
+  return std::all_of(weights.begin(), weights.end(), [](const Exact& w) { return std::abs(w.to_double()) < 1e9; });
+}
+
+void check_random_models(std::uint64_t first, std::uint64_t count) {
+  std::uint64_t searched = 0;
+  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+    CAPTURE(seed);
+    const BoxedModel boxed = random_model(seed);
+    const Quantized quantized =
+        quantize(boxed.model, boxed.box, options_for(variants.at(seed % variants.size()), 0.01));
+    const bool search = doubles_suffice(boxed, quantized);
+    check_program(boxed, quantized, search ? 10'000 : 0);
+    searched += search ? 1 : 0;
+  }
+  CHECK(2 * searched > count);
+}
+
+TEST_CASE("random networks on boxes in mixed units stay within their bounds") { check_random_models(0, 72); }
+
+TEST_CASE("many more random networks stay within their bounds", "[.long]") { check_random_models(1000, 1500); }
+
+TEST_CASE("inputs in mixed units each keep their own precision") {
+  const BoxedModel boxed{multilayer({{2, 2, Activation::sigmoid}, {2, 1, Activation::identity}},
+                                    {"-490", "10", "-1e-4", "230", "-5", "2e-4", "0.5", "1", "-2"}),
+                         parse_box("49.9:50.1,90000:110000", 2)};
+  const Quantized quantized = quantize(boxed.model, boxed.box);
+  CHECK(quantized.program.inputs[0].fraction_bits == 18);
+  CHECK(quantized.program.inputs[1].fraction_bits == 1);
+  CHECK(quantized.worst_bound() < Rational(2, 10'000));
+  CHECK(check_program(boxed, quantized, 100'000) < 1.5);
+}
+
+TEST_CASE("extreme weights and boxes give a true bound") {
+  const auto [weight, box] = GENERATE(table<const char*, const char*>({{"1e200", "-1:1"},
+                                                                       {"1e-300", "-1:1"},
+                                                                       {"1e-400", "-1e200:1e200"},
+                                                                       {"1e100", "1e-100:2e-100"},
+                                                                       {"3", "1e-400:2e-400"},
+                                                                       {"1e-20", "1e20:100000000000000000001"},
+                                                                       {"0", "1/3:1/3"}}));
+  CAPTURE(weight, box);
+  for (const Activation activation : {Activation::sigmoid, Activation::relu}) {
+    const BoxedModel boxed{
+        multilayer({{1, 2, activation}, {2, 1, Activation::identity}}, {"0", weight, "-1", weight, "0", "1", "-2"}),
+        parse_box(box, 1)};
+    const Variant variant = activation == Activation::relu ? Variant{32, 64} : Variant{};
+    check_program(boxed, quantize(boxed.model, boxed.box, options_for(variant)), 0);
+  }
+}
+
+TEST_CASE("what integers cannot hold is refused") {
+  const Model huge = multilayer({{1, 1, Activation::sigmoid}}, {"0", "1e400"});
+  CHECK_THROWS_WITH(quantize(huge, parse_box("-1:1", 1)), Catch::Matchers::Contains("neuron 1 of layer 1"));
+  CHECK_THROWS_AS(quantize(huge, parse_box("0:1e300", 1)), InputError);
+  CHECK_THROWS_AS(quantize(huge, parse_box("0:1", 2)), InputError);
+}
+
+TEST_CASE("the overflow proof covers partial sums, to the last unit") {
+  const std::array<WordRange, 2> below = {{{32767, 32767}, {32767, 32767}}};
+  const std::int64_t room = WordRange::of_bits(32).upper - 32767 * 32767;
+  const auto passes = [&](std::int64_t bias) {
+    return prove_no_overflow({}, Activation::identity, {{32767, -32767}, bias, 16, {}}, below).has_value();
+  };
+  CHECK((passes(room) && passes(-room - 1)));
+  CHECK_FALSE((passes(room + 1) || passes(-room - 2)));
+}
+
+TEST_CASE("a tolerance picks the cheapest variant that meets it") {
+  const BoxedModel boxed = load(cancer);
+  const auto chosen = [&](const char* tolerance) {
+    const Quantized quantized =
+        quantize(boxed.model, boxed.box, {.tolerance = Rational::parse(tolerance), .effort = 0.02});
+    CHECK(quantized.meets_tolerance == (quantized.worst_bound() <= Rational::parse(tolerance)));
+    return std::tuple(quantized.program.variant.word_bits, quantized.program.variant.sum_bits,
+                      quantized.meets_tolerance);
+  };
+  CHECK(chosen("0.1") == std::tuple(16, 32, true));
+  CHECK(chosen("0.005") == std::tuple(16, 64, true));
+  CHECK(chosen("1e-5") == std::tuple(32, 64, true));
+  CHECK(chosen("1e-12") == std::tuple(32, 64, false));
+}
+
+TEST_CASE("a lead of the class margin gives the model's class") {
+  BoxedModel boxed = load(iris);
+  boxed.model.softmax = true;
+  const Quantized quantized = quantize(boxed.model, boxed.box, {.effort = 0.1});
+  const Program& program = quantized.program;
+  const std::int64_t margin = quantized.class_margin.value().to_int64();
+  CHECK(ldexp(Rational(margin - 1), -program.outputs[0].fraction_bits) <= 2 * quantized.worst_bound());
+  for (const PortFormat& port : program.outputs) CHECK(port.value(1) == program.outputs[0].value(1));
+
+  Reference reference(boxed.model);
+  const Decoder decode(program.inputs);
+  int near_ties = 0;
+  for (std::int32_t step = 0; step < 200'000; ++step) {
+    const Integers input = {0, 0, step / 8 - 12'000, step % 8 * 1000};
+    Integers logits = run(program, input);
+    const auto winner = std::max_element(logits.begin(), logits.end()) - logits.begin();
+    std::sort(logits.rbegin(), logits.rend());
+    if (logits[0] - logits[1] < margin || logits[0] - logits[1] > margin + 2) continue;
+    ++near_ties;
+    const std::vector<double> real = reference(decode(input));
+    REQUIRE(std::max_element(real.begin(), real.end()) - real.begin() == winner);
+  }
+  CHECK(near_ties > 0);
+}
+
+TEST_CASE("the printed code does not depend on the thread count") {
+  const BoxedModel boxed = load(diabetes);
+  const CCode one = print_c(quantize(boxed.model, boxed.box, {.effort = 0.2, .threads = 1}), "net");
+  const CCode three = print_c(quantize(boxed.model, boxed.box, {.effort = 0.2, .threads = 3}), "net");
+  CHECK((one.header == three.header && one.source == three.source));
+}
+
+TEST_CASE("the self-test notices a wrong build") {
+  const BoxedModel boxed = load(iris);
+  Quantized quantized = quantize(boxed.model, boxed.box, options_for({}));
+  CCode code = print_c(quantized, "net");
+  quantized.program.layers[0].rows[0].weights[0] /= 2;
+  code.source = print_c(quantized, "net").source;
+  CHECK(CompiledNetwork(quantized.program, code, "-O0").self_test() > 0);
+}
+
+}  // namespace
+}  // namespace squasher::testing
