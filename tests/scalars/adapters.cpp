@@ -1,13 +1,14 @@
 // Real, and how the scalars fit fmt, numeric_limits and Eigen. One file, as Boost and Eigen are slow to compile.
 
 #include <Eigen/LU>
-#include <sstream>
 #include <thread>
 
 #include "squasher/scalars/ball.hpp"
 #include "squasher/scalars/eigen.hpp"
 #include "squasher/scalars/format.hpp"
+#include "squasher/scalars/long_ball.hpp"
 #include "squasher/scalars/real.hpp"
+#include "squasher/scalars/wide_ball.hpp"
 #include "support/catch.hpp"
 
 using namespace squasher;
@@ -60,11 +61,13 @@ TEST_CASE("fmt prints enclosures outward and never cuts a number") {
   CHECK(fmt::format("{} {:>5} {:.1} {}", Integer(7), Rational(1, 3), Exact::parse("0.125"), Verdict::proved) ==
         "7   1/3 0.125 proved");
   CHECK(fmt::format("{:.5}", Real<50>(2) / 3) == "0.66667");
+  CHECK(fmt::format("{:.2}", LongBall<128>(1) / LongBall<128>(3)) == "[0.33, 0.34]");
+  CHECK(fmt::format("{:>7}", Fixed<std::int16_t, 8>(-0.375)) == " -0.375");
   CHECK_THROWS_AS(fmt::format(fmt::runtime("{:.3f}"), third), fmt::format_error);
   CHECK_THROWS_AS(fmt::format(fmt::runtime("{:.3s}"), third), fmt::format_error);
 }
 
-TEMPLATE_TEST_CASE("Eigen multiplies matrices of enclosures", "", Interval, Ball) {
+TEMPLATE_TEST_CASE("Eigen multiplies matrices of enclosures", "", Interval, Ball, WideBall, LongBall<128>) {
   Eigen::Matrix<TestType, 2, 2> a;
   a << TestType(1) / TestType(3), TestType(2), TestType(0), TestType(-1);
   const Eigen::Matrix<TestType, 2, 2> product = a * a + Eigen::Matrix<TestType, 2, 2>::Identity();

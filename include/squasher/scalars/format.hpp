@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "squasher/core/fixed_text.hpp"
 #include "squasher/scalars/convert.hpp"
 #include "squasher/scalars/real_concept.hpp"
 
@@ -20,6 +21,13 @@ concept PrintedExactly =
 
 template <class T>
 concept PrintedOutward = std::same_as<T, Interval> || BallScalar<T>;
+
+/// A `Fixed`, whose text is exact too.
+template <class T>
+concept PrintedWithoutHeap = requires(const T& a) {
+  T::fraction_bits;
+  to_text(a).c_str();
+};
 
 /// Takes the precision for itself, since a string's formatter would cut the text there.
 class DigitsFormatter {
@@ -48,6 +56,8 @@ class DigitsFormatter {
       return layout_.format(std::string_view(to_string(value)), context);
     } else if constexpr (std::same_as<T, Interval>) {
       return layout_.format(to_string(value, digits_), context);
+    } else if constexpr (PrintedWithoutHeap<T>) {
+      return layout_.format(std::string_view(to_text(value).c_str()), context);
     } else if constexpr (LooksLikeReal<T>) {
       return layout_.format(value.str(digits_), context);
     } else {
@@ -64,6 +74,6 @@ class DigitsFormatter {
 
 template <class T>
 requires squasher::detail::PrintedExactly<T> || squasher::detail::PrintedOutward<T> ||
-    squasher::detail::LooksLikeReal<T>
+    squasher::detail::LooksLikeReal<T> || squasher::detail::PrintedWithoutHeap<T>
 struct fmt::formatter<T, char> : squasher::detail::DigitsFormatter {
 };
