@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "networks/huge_pages.hpp"
 #include "squasher/evaluate/evaluator.hpp"
 #include "squasher/scalars/convert.hpp"
 
@@ -31,7 +30,7 @@ struct Reader {
   /// Appends the chosen rows of a table that starts at `offset`.
   void append(std::vector<T>& to, const NumberSpan& table, std::size_t offset, std::size_t width,
               const Indices& rows) const {
-    if (to.capacity() == 0) reserve_on_huge_pages(to, rows.size() * width);
+    to.reserve(to.size() + rows.size() * width);
     std::visit(
         [&](const auto& numbers) {
           for (const std::size_t row : rows) {
@@ -78,7 +77,7 @@ struct Reader {
   [[nodiscard]] std::vector<T> weights(const Indices& subnets, bool with_bias) const {
     const Shape& shape = problem.shape;
     std::vector<T> values;
-    reserve_on_huge_pages(values, subnets.size() * (shape.weights_per_subnet() + 1) + 1);
+    values.reserve(subnets.size() * (shape.weights_per_subnet() + 1) + 1);
     append(values, problem.weights, 0, shape.weights_per_subnet(), subnets);
     if (shape.has_output_bias()) {
       append(values, problem.weights, shape.output_bias_index(), 1, {0});
@@ -96,20 +95,12 @@ struct Reader {
 };
 
 template <FieldScalar T>
-std::vector<T> zeros(std::size_t count) {
-  std::vector<T> values;
-  reserve_on_huge_pages(values, count);
-  values.resize(count);
-  return values;
-}
-
-template <FieldScalar T>
 std::vector<Interval> to_intervals(std::vector<T> values) {
   if constexpr (std::same_as<T, Interval>) {
     return values;
   } else {
     std::vector<Interval> intervals;
-    reserve_on_huge_pages(intervals, values.size());
+    intervals.reserve(values.size());
     for (const T& value : values) intervals.push_back(value.to_interval());
     return intervals;
   }
@@ -134,8 +125,8 @@ Enclosures Backend::whole(Arithmetic arithmetic, std::size_t samples, bool gradi
     const std::vector<T> weights = read.weights(all_indices(problem.shape.subnets()), true);
     const std::vector<T> inputs = read.inputs(all_samples);
     Evaluator<T> evaluator = read.evaluator(problem.shape.subnets(), threads);
-    std::vector<T> values = zeros<T>(samples * problem.shape.outputs());
-    std::vector<T> derivatives = zeros<T>(gradient ? weights.size() : 0);
+    std::vector<T> values(samples * problem.shape.outputs());
+    std::vector<T> derivatives(gradient ? weights.size() : 0);
     Enclosures result;
     if (size_of(problem.labels) == 0) {
       evaluator.outputs(weights, inputs, values);
@@ -166,7 +157,7 @@ std::vector<Interval> Backend::gradient(Arithmetic arithmetic, const Indices& su
   return with_scalar(arithmetic, [&]<FieldScalar T>(const T& /*scalar*/) {
     const Reader<T> read = {problem, Bits(arithmetic.bits)};
     const std::vector<T> weights = read.weights(subnets, false);
-    std::vector<T> derivatives = zeros<T>(weights.size());
+    std::vector<T> derivatives(weights.size());
     read.evaluator(subnets.size(), threads)
         .backpropagate(weights, read.inputs(samples), read.rows(output_weights, problem.shape.outputs(), samples, {}),
                        derivatives);

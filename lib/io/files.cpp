@@ -12,7 +12,6 @@
 #include <memory>
 #include <system_error>
 
-#include "networks/huge_pages.hpp"
 #include "squasher/scalars/error.hpp"
 
 namespace squasher {
@@ -91,7 +90,7 @@ std::string read_file(const fs::path& path) {
 
   std::string bytes;
   const auto grow = [&](std::size_t room) {
-    reserve_on_huge_pages(bytes, room);
+    bytes.reserve(room);
     bytes.resize(room);
   };
   grow(error ? least_room : size_on_disk + 1);

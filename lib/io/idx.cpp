@@ -6,7 +6,6 @@
 
 #include "io/sample_rules.hpp"
 #include "io/text.hpp"
-#include "networks/huge_pages.hpp"
 
 namespace squasher {
 namespace {
@@ -105,7 +104,7 @@ Samples<Exact> parse_idx(std::string_view images, std::string_view labels, const
   Samples<Exact> samples{{}, {}, needs.images ? pooled : ImageSize{}};
   const std::vector<std::size_t> kept = select(pixels.sizes[0], labels, options, needs, samples.labels);
   check_number_count(kept.size() * pooled.pixels() + samples.labels.size());
-  reserve_on_huge_pages(samples.inputs, kept.size() * pooled.pixels());
+  samples.inputs.reserve(kept.size() * pooled.pixels());
 
   // Small blocks have few possible means, so each fraction is built once and shared.
   const std::size_t white = 255 * options.pool * options.pool;

@@ -8,7 +8,6 @@
 
 #include "io/json_cursor.hpp"
 #include "io/text.hpp"
-#include "networks/huge_pages.hpp"
 #include "squasher/io/files.hpp"
 #include "squasher/io/model_file.hpp"
 
@@ -102,7 +101,7 @@ class NetworkReader {
     if (subnets_++ == 0) {
       // Room for the subnets that the text seems to hold, with their outer weights. It is not touched until needed.
       const std::size_t likely = cursor_.document().size() / (cursor_.offset() - start) * 9 / 8 + 1;
-      reserve_on_huge_pages(weights_, std::min(likely * (weights_.size() + 1) + 1, std::size_t{1} << 26));
+      weights_.reserve(std::min(likely * (weights_.size() + 1) + 1, std::size_t{1} << 26));
     }
   }
 

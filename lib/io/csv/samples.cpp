@@ -10,7 +10,6 @@
 #include "io/csv/layout.hpp"
 #include "io/sample_rules.hpp"
 #include "io/text.hpp"
-#include "networks/huge_pages.hpp"
 
 namespace squasher {
 namespace csv {
@@ -130,8 +129,8 @@ class TableReader {
     const auto lines = static_cast<std::size_t>(std::ranges::count(start, '\n')) + 1;
     const std::size_t rows = std::min(options_.limit, lines * layout_.body.size() / start.size() * 9 / 8);
     const std::size_t most = std::min(layout_.body.size() / 2 + 1, std::size_t{1} << 26);
-    reserve_on_huge_pages(samples_.inputs, std::min(rows * inputs_.size(), most) / options_.pool / options_.pool);
-    reserve_on_huge_pages(samples_.labels, std::min(rows * labels_.size(), most));
+    samples_.inputs.reserve(std::min(rows * inputs_.size(), most) / options_.pool / options_.pool);
+    samples_.labels.reserve(std::min(rows * labels_.size(), most));
   }
 
   void check_width() const {
