@@ -41,7 +41,7 @@ std::vector<double> scaled(std::span<const Exact> table, std::span<const AffineS
 
 /// Mean and deviation are taken after mapping onto [-1, 1], where no square overflows, and kept to 9 decimals.
 AffineScale fit_moments(std::span<const Exact> labels) {
-  const AffineScale range = fit_range(labels, 0, 1);
+  AffineScale range = fit_range(labels, 0, 1);
   const std::vector<double> values = scaled(labels, {&range, 1});
   const auto count = static_cast<double>(values.size());
   double mean = 0;
