@@ -176,8 +176,9 @@ ExitStatus run(const Arguments& arguments) {
                                .threads = arguments.threads()};
   const DataOptions data = data_options_from(arguments);
 
-  const Model model = read_model(arguments.text("MODEL"), data.numbers);
+  const auto [model, columns] = read_model_file(arguments.text("MODEL"), data.numbers);
   DataNeeds needs = needs_of(model.shape());
+  needs.columns = columns;
   needs.labels_required = options.gradient;
   const Samples<Exact> samples = read_samples(arguments.text("DATA"), data, needs);
 

@@ -44,6 +44,7 @@ bool JsonCursor::next(char closing, const char* expected) {
   if (found != ',' && found != closing) fail_expecting(expected);
   ++at_;
   if (found == closing) --depth_;
+  if (found == ',' && peek() == closing) fail("JSON allows no comma before a closing bracket; remove it");
   return found == ',';
 }
 

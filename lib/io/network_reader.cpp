@@ -37,8 +37,13 @@ class NetworkReader {
                                    shape.outer_count(), convolutional_ ? "" : "the output bias, then "));
     }
     check_scaling(shape);
+    if (columns_.labels.size() > 1 ||
+        (!columns_.inputs.empty() && (convolutional_ || columns_.inputs.size() != shape.inputs()))) {
+      throw InputError(R"("input_names" needs one name per input of a parallel network, and "label_names" one name)");
+    }
     weights_.insert(weights_.end(), outer_.begin(), outer_.end());
-    return {Network<Exact>(shape, std::move(weights_), ridge_), std::move(scaling_), std::move(training_)};
+    return {Network<Exact>(shape, std::move(weights_), ridge_), std::move(scaling_), std::move(training_),
+            std::move(columns_)};
   }
 
  private:
@@ -62,6 +67,9 @@ class NetworkReader {
       if (ridge_.sign() < 0) cursor_.fail("\"ridge\" must not be negative");
     } else if (name == "scaling") {
       read_scaling();
+    } else if (name == "input_names" || name == "label_names") {
+      std::vector<std::string>& names = name == "input_names" ? columns_.inputs : columns_.labels;
+      for (bool more = cursor_.enter_array(); more; more = cursor_.next_item()) names.emplace_back(cursor_.scalar());
     } else if (name == "training" && cursor_.peek() == '{') {
       read_training();
     } else {
@@ -253,6 +261,7 @@ class NetworkReader {
   std::vector<Exact> biases_;
   Exact ridge_;
   Scaling scaling_;
+  ColumnNames columns_;
   std::map<std::string, std::string> training_;
 };
 
@@ -268,18 +277,21 @@ NetworkFile read_network(const std::filesystem::path& path, Numbers numbers) {
   return naming(path.string(), [&] { return parse_network(bytes, numbers); });
 }
 
-Model read_model(const std::filesystem::path& path, Numbers numbers) {
+ModelFile read_model_file(const std::filesystem::path& path, Numbers numbers) {
   const std::string bytes = read_file(path);
   return naming(path.string(), [&] {
     if (bytes.empty()) throw InputError("the file is empty");
     // An ONNX file starts with the tag of its first field, the format's version.
-    if (bytes[0] == '\x08') return parse_onnx(bytes, std::filesystem::absolute(path).parent_path());
+    if (bytes[0] == '\x08') return ModelFile{parse_onnx(bytes, std::filesystem::absolute(path).parent_path())};
     std::string storage;
     const std::string_view text = as_utf8(bytes, storage);
-    if (!trim(text).starts_with('{')) throw InputError("this is neither a network file (JSON) nor an ONNX model");
+    if (!trim(text).starts_with('{'))
+      throw InputError("this is neither a network file (JSON, starting with {) nor an ONNX model");
     NetworkFile file = parse_network(text, numbers);
-    return Model{std::move(file.network), std::move(file.scaling)};
+    return ModelFile{{std::move(file.network), std::move(file.scaling)}, std::move(file.columns)};
   });
 }
+
+Model read_model(const std::filesystem::path& path, Numbers numbers) { return read_model_file(path, numbers).model; }
 
 }  // namespace squasher

@@ -90,6 +90,9 @@ void write_network(JsonWriter& json, const NetworkFile& file) {
   } else {
     json.field("kind", "parallel");
   }
+  if (!file.columns.inputs.empty() && shape.kind() == NetworkKind::parallel)
+    json.field("input_names", file.columns.inputs);
+  if (!file.columns.labels.empty()) json.field("label_names", file.columns.labels);
   if (!file.scaling.inputs.empty() || !file.scaling.label.empty()) write_scaling(json, file.scaling);
   if (!file.training.empty()) {
     json.key("training").begin_object();

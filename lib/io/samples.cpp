@@ -29,7 +29,7 @@ DataNeeds needs_of(const Shape& shape) {
   return {.inputs = images ? 0 : shape.inputs(), .outputs = shape.outputs(), .images = images};
 }
 
-Samples<Exact> read_samples(const std::filesystem::path& path, const DataOptions& options, const DataNeeds& needs) {
+DataFile read_data(const std::filesystem::path& path, const DataOptions& options, const DataNeeds& needs) {
   const std::string bytes = read_file(path);
   if (!looks_like_idx(bytes)) return naming(path.string(), [&] { return parse_csv(bytes, options, needs); });
 
@@ -37,7 +37,11 @@ Samples<Exact> read_samples(const std::filesystem::path& path, const DataOptions
   if (labels_file.empty() && options.label != "none" && needs.outputs == 1) labels_file = labels_beside(path);
   const std::string labels = labels_file.empty() ? "" : read_file(labels_file);
   if (!labels_file.empty() && !looks_like_idx(labels)) throw InputError(labels_file.string() + ": this is no IDX file");
-  return naming(path.string(), [&] { return parse_idx(bytes, labels, options, needs); });
+  return {naming(path.string(), [&] { return parse_idx(bytes, labels, options, needs); })};
+}
+
+Samples<Exact> read_samples(const std::filesystem::path& path, const DataOptions& options, const DataNeeds& needs) {
+  return read_data(path, options, needs).samples;
 }
 
 }  // namespace squasher

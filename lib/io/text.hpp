@@ -33,6 +33,9 @@ auto naming(std::string_view place, const Read& read) {
 /// Without blanks at either end.
 [[nodiscard]] std::string_view trim(std::string_view text);
 
+/// With small ASCII letters for capitals.
+[[nodiscard]] std::string lower_case(std::string_view text);
+
 /// Equal but for the case of ASCII letters.
 [[nodiscard]] bool equal_ignoring_case(std::string_view a, std::string_view b);
 

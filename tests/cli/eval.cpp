@@ -54,8 +54,13 @@ bool has(const std::string& text, const std::string& phrase) { return text.find(
 }  // namespace
 
 TEST_CASE("every command has help with an example, --json and --threads") {
-  const auto command =
-      GENERATE(values<std::vector<std::string>>({{"eval"}, {"verify"}, {"bounds", "regression"}, {"bounds", "cnn"}}));
+  const auto command = GENERATE(values<std::vector<std::string>>({{"eval"},
+                                                                  {"verify"},
+                                                                  {"bounds", "regression"},
+                                                                  {"bounds", "cnn"},
+                                                                  {"train", "regression"},
+                                                                  {"train", "cnn"},
+                                                                  {"fast-forward"}}));
   std::vector<std::string> arguments = command;
   arguments.emplace_back("--help");
   const ProgramRun run = run_squasher(arguments);

@@ -106,6 +106,7 @@ TEST_CASE("a written network reads back exactly") {
   const ScratchFolder folder;
   NetworkFile scaled{mixed_weights(Shape::parallel(2, {3, 2, 1}, 3)), {}, {{"step", "0x1p-3"}, {"a \"b\"", "\n"}}};
   scaled.scaling = {{{Exact(0.1), Exact(3)}, {Exact(-2), Exact::parse("1/3")}}, {{Exact(5), Exact(0.7)}}};
+  scaled.columns = {{"a", "b \u00e9"}, {"y"}};
   NetworkFile filters{mixed_weights(Shape::convolutional({2, 3, 1}, {2, 3, 1, 2}, 2))};
   filters.network.ridge = Exact::parse("0.1");
   for (const NetworkFile& file : {scaled, filters}) {
@@ -114,6 +115,7 @@ TEST_CASE("a written network reads back exactly") {
     CHECK(again.network.shape == file.network.shape);
     CHECK(again.network.weights == file.network.weights);
     CHECK(again.network.ridge == file.network.ridge);
+    CHECK(again.columns == file.columns);
     CHECK(again.training == file.training);
     const auto same = [](const AffineScale& a, const AffineScale& b) {
       return a.offset == b.offset && a.scale == b.scale;

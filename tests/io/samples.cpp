@@ -12,6 +12,10 @@ namespace {
 using namespace squasher;
 using namespace std::string_literals;
 
+Samples<Exact> samples_of(std::string_view table, const DataOptions& options = {}, const DataNeeds& needs = {}) {
+  return parse_csv(table, options, needs).samples;
+}
+
 std::string idx_file(std::initializer_list<std::uint32_t> sizes, const std::string& elements) {
   std::string bytes = "\0\0\x08"s + static_cast<char>(sizes.size());
   for (const std::uint32_t size : sizes) {
@@ -41,20 +45,20 @@ TEST_CASE("a table gives the same samples however it was saved") {
       "0.1, -2, 1500.5\n3, 0.25, 1\n", "0.1|-2|1500.5\n3|0.25|1\n", "\"0.1\",\"-2\",\"1,500.50\"\n\"3\",\"0.25\",1\n",
       "\"0,1\",-2,\"1500,5\"\n3,\"0,25\",1\n", "\n\n0.1,-2,1500.5\n,,\n\n3,0.25,1\n\n",
       "a,b,y,\n0.1,-2,1500.5,\n3,0.25,1,,\n", ",a,b,y\n,0.1,-2,1500.5\n,3,0.25,1\n",
-      "Trial 7 of 2024,,\nYear,2024\n\na,b,y\nm,s,kg\n0.1,-2,1500.5\n3,0.25,1\n",
+      "Trial 7 of 2024,,\nYear,2024\n\na,b,y\nm,-,-\n0.1,-2,1500.5\n3,0.25,1\n",
       "# a b y\n0.1 -2 1500.5\n# 1 2 3\n3 0.25 1\n", "sep=;\n0,1;-2;1500,5\n3;0,25;1\n",
       "\"a, in\nmetres\",\"b \"\"2\"\"\",y\n0.1,-2,1500.5\n3,0.25,1\n", ",a,b,y\n0,0.1,-2,1500.5\n1,3,0.25,1\n",
       ",0,1,2\n0,0.1,-2,1500.5\n1,3,0.25,1\n", "\"a\" \"b\" \"y\"\n\"1\" 0.1 -2 1500.5\n\"2\" 3 0.25 1\n",
       "1/10,\u22122,+1.5005E+03\n0x3p0,.25,TRUE\n", "Na,H\xF6he,y\n0.1,-2,1500.5\n3,0.25,1\n");
   CAPTURE(text);
-  const Samples<Exact> samples = parse_csv(text);
+  const Samples<Exact> samples = samples_of(text);
   CHECK(samples.inputs == exact_list({"1/10", "-2", "3", "1/4"}));
   CHECK(samples.labels == exact_list({"3001/2", "1"}));
 }
 
 TEST_CASE("UTF-16 text is read if it is marked") {
-  CHECK(parse_csv("\xFF\xFE\x31\0\t\0\x32\0\r\0\n\0"s).labels == exact_list({"2"}));
-  CHECK(parse_csv("\xFE\xFF\0\x31\0,\0\x32"s).labels == exact_list({"2"}));
+  CHECK(samples_of("\xFF\xFE\x31\0\t\0\x32\0\r\0\n\0"s).labels == exact_list({"2"}));
+  CHECK(samples_of("\xFE\xFF\0\x31\0,\0\x32"s).labels == exact_list({"2"}));
 }
 
 TEST_CASE("a damaged or ambiguous table is refused with its place, and no row is dropped") {
@@ -83,53 +87,66 @@ TEST_CASE("a damaged or ambiguous table is refused with its place, and no row is
   const std::string& content = text;
   const std::string& expected = phrase;
   CAPTURE(content);
-  CHECK_REFUSED(parse_csv(content), expected);
+  CHECK_REFUSED(samples_of(content), expected);
 }
 
 TEST_CASE("a later cell settles what a comma before three digits means") {
-  CHECK(parse_csv("1,234;1\n0,5;2\n").inputs == exact_list({"1.234", "0.5"}));
-  CHECK(parse_csv("\"1,234\",1\n0.5,2\n").inputs == exact_list({"1234", "0.5"}));
+  CHECK(samples_of("1,234;1\n0,5;2\n").inputs == exact_list({"1.234", "0.5"}));
+  CHECK(samples_of("\"1,234\",1\n0.5,2\n").inputs == exact_list({"1234", "0.5"}));
 }
 
 TEST_CASE("the label is the last column unless it is named, and may be absent") {
   const std::string text = "id,Y,x\n1,2,3\n4,5,6\n";
-  CHECK(parse_csv(text).labels == exact_list({"3", "6"}));
-  CHECK(parse_csv(text, {.label = "y"}).inputs == exact_list({"1", "3", "4", "6"}));
-  CHECK(parse_csv(text, {.label = "2", .ignored = "id"}).inputs == exact_list({"3", "6"}));
-  CHECK(parse_csv(text, {.label = "x,id"}, {.outputs = 2}).labels == exact_list({"3", "1", "6", "4"}));
-  CHECK(parse_csv(text, {.limit = 1}).labels == exact_list({"3"}));
-  CHECK(parse_csv(text, {.label = "none"}).labels.empty());
-  CHECK(parse_csv(text, {}, {.inputs = 3}).labels.empty());
-  CHECK(parse_csv("0,1,2,label\n5,6,7,8\n", {.label = "label"}).inputs == exact_list({"5", "6", "7"}));
-  CHECK_REFUSED(parse_csv(text, {.label = "z"}), "no column 'z': the header is 'id, Y, x'");
-  CHECK_REFUSED(parse_csv(text, {}, {.inputs = 1}), "line 2 has 3 columns, but a sample has 1 input");
-  CHECK_REFUSED(parse_csv(text, {}, {.inputs = 3, .labels_required = true}), "labels are needed");
+  CHECK(samples_of(text).labels == exact_list({"3", "6"}));
+  CHECK(samples_of(text, {.label = "y"}).inputs == exact_list({"1", "3", "4", "6"}));
+  CHECK(samples_of(text, {.label = "2", .ignored = "id"}).inputs == exact_list({"3", "6"}));
+  CHECK(samples_of(text, {.label = "x,id"}, {.outputs = 2}).labels == exact_list({"3", "1", "6", "4"}));
+  CHECK(samples_of(text, {.limit = 1}).labels == exact_list({"3"}));
+  CHECK(samples_of(text, {.label = "none"}).labels.empty());
+  CHECK(samples_of(text, {}, {.inputs = 3}).labels.empty());
+  CHECK(samples_of("0,1,2,label\n5,6,7,8\n", {.label = "label"}).inputs == exact_list({"5", "6", "7"}));
+  CHECK_REFUSED(samples_of(text, {.label = "z"}), "no column 'z': the header is 'id, Y, x'");
+  CHECK_REFUSED(samples_of(text, {}, {.inputs = 1}), "line 2 has 3 columns, but a sample has 1 input");
+  CHECK_REFUSED(samples_of(text, {}, {.inputs = 3, .labels_required = true}), "labels are needed");
+}
+
+TEST_CASE("names that a network was trained on choose the columns") {
+  const DataNeeds needs{.inputs = 2, .columns = parse_csv("y,a,b\n1,2,3", {.label = "y"}).columns};
+  REQUIRE(needs.columns == ColumnNames{{"a", "b"}, {"y"}});
+  for (const char* text : {"y,a,b\n1,2,3", "B,id,Y,A\n3,x,1,2", "b,a,target\n3,2,1", "p,q,r\n2,3,1", "2,3,1"}) {
+    CAPTURE(text);
+    CHECK(samples_of(text, {}, needs).inputs == exact_list({"2", "3"}));
+    CHECK(samples_of(text, {}, needs).labels == exact_list({"1"}));
+  }
+  CHECK(samples_of("id,b,a\n7,3,2", {}, needs).labels.empty());
+  CHECK_REFUSED(samples_of("b,c,y\n3,2,1", {}, needs), "lacks its input 'a'");
+  CHECK_REFUSED(samples_of("a,y\n2,1", {}, needs), "2 inputs");
 }
 
 TEST_CASE("decimals are exact unless they are declared to be doubles") {
-  CHECK(parse_csv("0.1,1e-400").inputs[0].to_rational() == Rational(1, 10));
-  CHECK(parse_csv("0.1,1e-400").labels[0].sign() == 1);
-  CHECK(parse_csv("0,1;1", {.numbers = Numbers::binary64}).inputs[0] == Exact(0.1));
+  CHECK(samples_of("0.1,1e-400").inputs[0].to_rational() == Rational(1, 10));
+  CHECK(samples_of("0.1,1e-400").labels[0].sign() == 1);
+  CHECK(samples_of("0,1;1", {.numbers = Numbers::binary64}).inputs[0] == Exact(0.1));
 }
 
 TEST_CASE("images in a table are checked, chosen by class and pooled exactly") {
   const DataNeeds images{.images = true};
-  const Samples<Exact> samples = parse_csv("0,0,0,0,cow\n0.1,0.2,1/3,1,Dog\n1,1,1,1,cat\n",
-                                           {.image = {2, 2}, .classes = {"cat", "dog"}, .pool = 2}, images);
+  const Samples<Exact> samples = samples_of("0,0,0,0,cow\n0.1,0.2,1/3,1,Dog\n1,1,1,1,cat\n",
+                                            {.image = {2, 2}, .classes = {"cat", "dog"}, .pool = 2}, images);
   CHECK(samples.inputs == exact_list({"49/120", "1"}));
   CHECK(samples.labels == exact_list({"1", "0"}));
   CHECK(samples.image == ImageSize{1, 1});
-  CHECK_REFUSED(parse_csv("0,1.00000000000000000001,1", {.image = {1, 2}}, images), "line 1, column 2: the pixel");
-  CHECK_REFUSED(parse_csv("-1e-999,1,1", {.image = {1, 2}}, images), "line 1, column 1: the pixel");
-  CHECK_REFUSED(parse_csv("0,1,1\n0,1,2", {.image = {1, 2}}, images), "line 2, column 3: the label '2'");
-  CHECK_REFUSED(parse_csv("0,1,1", {}, images), "--image");
-  CHECK_REFUSED(parse_csv("0,1,1", {.image = {1, 2}, .classes = {"1", "3"}}, images), "no sample has the label '3'");
+  CHECK_REFUSED(samples_of("0,1.00000000000000000001,1", {.image = {1, 2}}, images), "line 1, column 2: the pixel");
+  CHECK_REFUSED(samples_of("-1e-999,1,1", {.image = {1, 2}}, images), "line 1, column 1: the pixel");
+  CHECK_REFUSED(samples_of("0,1,1\n0,1,2", {.image = {1, 2}}, images), "line 2, column 3: the label '2'");
+  CHECK_REFUSED(samples_of("0,1,1", {}, images), "--image");
+  CHECK_REFUSED(samples_of("0,1,1", {.image = {1, 2}, .classes = {"1", "3"}}, images), "no sample has the label '3'");
 }
 
 TEST_CASE("written samples read back exactly") {
   const Samples<Exact> samples{{Exact(0.1), Exact::parse("1/3"), Exact(-7), Exact::parse("1e400")},
                                {Exact(1), Exact(0.3)}};
-  const Samples<Exact> again = parse_csv(to_csv(samples, 2));
+  const Samples<Exact> again = samples_of(to_csv(samples, 2));
   CHECK(again.inputs == samples.inputs);
   CHECK(again.labels == samples.labels);
 }
@@ -137,9 +154,9 @@ TEST_CASE("written samples read back exactly") {
 TEST_CASE("a table just past a limit is refused") {
   std::string title;
   for (int line = 0; line < 1000; ++line) title += "text\n";
-  CHECK(parse_csv(title + "0.5,2").labels.size() == 1);
-  CHECK_REFUSED(parse_csv(title + "text\n0.5,2"), "line 1001: no row of numbers");
-  CHECK_REFUSED(parse_csv(std::string(std::size_t{1} << 22, ',') + "1"), "more than 4194304 columns");
+  CHECK(samples_of(title + "0.5,2").labels.size() == 1);
+  CHECK_REFUSED(samples_of(title + "text\n0.5,2"), "line 1001: no row of numbers");
+  CHECK_REFUSED(samples_of(std::string(std::size_t{1} << 22, ',') + "1"), "more than 4194304 columns");
 }
 
 TEST_CASE("IDX bytes are pixels k/255, with classes, a limit and pooling") {

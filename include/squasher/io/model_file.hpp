@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "squasher/io/column_names.hpp"
 #include "squasher/io/json_writer.hpp"
 #include "squasher/io/numbers.hpp"
 #include "squasher/networks/model.hpp"
@@ -17,6 +18,14 @@ namespace squasher {
 
 /// A network file or an ONNX multilayer perceptron, told apart by content.
 [[nodiscard]] Model read_model(const std::filesystem::path& path, Numbers numbers = Numbers::exact);
+
+struct ModelFile {
+  Model model;
+  ColumnNames columns = {};
+};
+
+/// The same, with the names of the columns that it was trained on.
+[[nodiscard]] ModelFile read_model_file(const std::filesystem::path& path, Numbers numbers = Numbers::exact);
 
 /// The bytes of an ONNX file, as a multilayer network. Affine steps are folded exactly into the layer next to them.
 /// Weights that are stored in a file of their own are looked for in `folder`.
@@ -28,6 +37,7 @@ struct NetworkFile {
   Scaling scaling = {};
   /// The "training" object: whatever `train --resume` needs, as text.
   std::map<std::string, std::string> training = {};
+  ColumnNames columns = {};
 };
 
 [[nodiscard]] NetworkFile read_network(const std::filesystem::path& path, Numbers numbers = Numbers::exact);

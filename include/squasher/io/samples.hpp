@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "squasher/io/column_names.hpp"
 #include "squasher/io/numbers.hpp"
 #include "squasher/networks/network.hpp"
 
@@ -46,6 +47,13 @@ struct DataNeeds {
   bool labels_required = false;
   /// Pixels must lie in [0, 1] and labels be 0 or 1, and `Samples::image` is set.
   bool images = false;
+  /// If a header has these names, they choose the columns, in whatever order and among whatever others.
+  ColumnNames columns = {};
+};
+
+struct DataFile {
+  Samples<Exact> samples;
+  ColumnNames columns = {};
 };
 
 /// For evaluating a network of this shape, with or without labels.
@@ -54,8 +62,11 @@ struct DataNeeds {
 /// At least one sample, or an InputError that names the file, line and column. An IDX byte k is the pixel k / 255.
 [[nodiscard]] Samples<Exact> read_samples(const std::filesystem::path& path, const DataOptions& options = {},
                                           const DataNeeds& needs = {});
-[[nodiscard]] Samples<Exact> parse_csv(std::string_view text, const DataOptions& options = {},
-                                       const DataNeeds& needs = {});
+/// The same, with the names of the columns that were used.
+[[nodiscard]] DataFile read_data(const std::filesystem::path& path, const DataOptions& options = {},
+                                 const DataNeeds& needs = {});
+
+[[nodiscard]] DataFile parse_csv(std::string_view text, const DataOptions& options = {}, const DataNeeds& needs = {});
 /// `labels` may be empty.
 [[nodiscard]] Samples<Exact> parse_idx(std::string_view images, std::string_view labels,
                                        const DataOptions& options = {}, const DataNeeds& needs = {});

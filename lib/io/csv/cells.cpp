@@ -55,7 +55,7 @@ std::optional<std::string> plain_form(std::string_view cell, DecimalMark mark) {
 bool is_broken_number(std::string_view cell) {
   if (cell.starts_with('#') && cell.size() > 1) return true;
   static_cast<void>(take(cell, "-") || take(cell, "+"));
-  for (const char* marker : {"", "?", "nan", "na", "n/a", "null", "none", "inf", "infinity"}) {
+  for (const char* marker : {"?", "nan", "na", "n/a", "null", "none", "inf", "infinity"}) {
     if (equal_ignoring_case(cell, marker)) return true;
   }
   const bool has_other_separator = cell.find_first_of(";,| \t") != std::string_view::npos && leading_digits(cell) > 0;

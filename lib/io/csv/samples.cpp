@@ -5,58 +5,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
-#include "io/csv/layout.hpp"
+#include "io/csv/columns.hpp"
 #include "io/sample_rules.hpp"
 #include "io/text.hpp"
 
 namespace squasher {
 namespace csv {
 namespace {
-
-using Columns = std::vector<std::size_t>;
-
-/// The column with this name; if there is none, the same in any letter case.
-std::optional<std::size_t> column_named(const Layout& layout, std::string_view name) {
-  for (const bool exactly : {true, false}) {
-    std::optional<std::size_t> found;
-    for (const auto& names : layout.headers) {
-      for (const std::size_t column : layout.columns) {
-        if (exactly ? names[column] != name : !equal_ignoring_case(names[column], name)) continue;
-        if (found && found != column) throw InputError(quote(name) + " names two columns; give the number of one");
-        found = column;
-      }
-    }
-    if (found) return found;
-  }
-  return std::nullopt;
-}
-
-std::size_t find_column(const Layout& layout, std::string_view name) {
-  if (const auto named = column_named(layout, name)) return *named;
-  std::size_t number = 0;
-  const bool is_number =
-      std::from_chars(name.data(), name.data() + name.size(), number).ptr == name.data() + name.size();
-  if (is_number && std::ranges::binary_search(layout.columns, number - 1)) return number - 1;
-  const std::string names = layout.headers.empty()
-                                ? "the file has no header"
-                                : "the header is " + quote(fmt::format("{}", fmt::join(layout.headers[0], ", ")));
-  throw InputError(fmt::format("there is no column {}: {}; give a name, or a number from {} to {}", quote(name), names,
-                               layout.columns.front() + 1, layout.width));
-}
-
-/// Finds the columns in a list with commas, and removes them from `rest`.
-Columns take_columns(const Layout& layout, std::string_view list, Columns& rest) {
-  Columns taken;
-  while (!list.empty()) {
-    const std::string_view name = column_named(layout, list) ? list : list.substr(0, list.find(','));
-    taken.push_back(find_column(layout, trim(name)));
-    if (std::erase(rest, taken.back()) == 0) throw InputError("column " + quote(name) + " is chosen twice");
-    list.remove_prefix(std::min(name.size() + 1, list.size()));
-  }
-  return taken;
-}
 
 class TableReader {
  public:
@@ -70,10 +26,15 @@ class TableReader {
       samples_.image = pooled_size(options.image, options.pool);
       check_image_fits(samples_.image, needs);
     }
-    assign_columns(options.image.pixels() != 0 ? options.image.pixels() : needs.inputs);
+    columns_ = choose_columns(layout_, options, needs);
+    for (std::size_t column = layout_.has_row_labels ? 1 : 0; column < layout_.width; ++column) {
+      if (!std::ranges::binary_search(layout_.columns, column)) margins_.push_back(column);
+    }
+    least_width_ = 1 + std::max(std::ranges::max(columns_.inputs),
+                                columns_.labels.empty() ? 0 : std::ranges::max(columns_.labels));
   }
 
-  Samples<Exact> read() {
+  DataFile read() {
     reserve();
     std::size_t count = 0;
     while (count < options_.limit && rows_.next()) {
@@ -89,48 +50,18 @@ class TableReader {
     if (count < options_.limit) rule_.check_both_seen();
     if (count == 0) throw InputError("there are no samples");
     if (!needs_.images) samples_.image = {};
-    return std::move(samples_);
+    return {std::move(samples_), names_of(layout_, columns_)};
   }
 
  private:
-  /// `wanted` inputs, or 0 for any number.
-  void assign_columns(std::size_t wanted) {
-    inputs_ = layout_.columns;
-    naming("--ignore", [&] { take_columns(layout_, options_.ignored, inputs_); });
-    const std::size_t available = inputs_.size();
-    const bool unlabelled = options_.label.empty() ? available == wanted || available <= needs_.outputs
-                                                   : options_.label == "none" && !column_named(layout_, "none");
-    if (!unlabelled && options_.label.empty()) {
-      labels_.assign(inputs_.end() - static_cast<std::ptrdiff_t>(needs_.outputs), inputs_.end());
-      inputs_.resize(available - needs_.outputs);
-    } else if (!unlabelled) {
-      labels_ = naming("--label", [&] { return take_columns(layout_, options_.label, inputs_); });
-    }
-    if (inputs_.empty() || (wanted != 0 && inputs_.size() != wanted) ||
-        (!unlabelled && labels_.size() != needs_.outputs)) {
-      const std::string inputs =
-          wanted == 0 ? "inputs" : counted(wanted, options_.image.pixels() != 0 ? "pixel" : "input");
-      throw InputError(fmt::format("line {} has {}{}, but a sample has {} and {}{}{}", layout_.first_line,
-                                   counted(available, "column"),
-                                   options_.label.empty() ? "" : fmt::format(", {} of them for labels", labels_.size()),
-                                   inputs, needs_.labels_required ? "" : "perhaps ", counted(needs_.outputs, "label"),
-                                   available > wanted && wanted != 0 ? "; leave columns out with --ignore" : ""));
-    }
-    check_has_labels(!unlabelled, options_, needs_, "add a column for them");
-    for (std::size_t column = layout_.has_row_labels ? 1 : 0; column < layout_.width; ++column) {
-      if (!std::ranges::binary_search(layout_.columns, column)) margins_.push_back(column);
-    }
-    least_width_ = 1 + std::max(inputs_.back(), labels_.empty() ? 0 : std::ranges::max(labels_));
-  }
-
   /// Room for as many rows as the first ones suggest, and some more. It is not touched until needed.
   void reserve() {
     const std::string_view start = layout_.body.substr(0, std::size_t{1} << 16);
     const auto lines = static_cast<std::size_t>(std::ranges::count(start, '\n')) + 1;
     const std::size_t rows = std::min(options_.limit, lines * layout_.body.size() / start.size() * 9 / 8);
     const std::size_t most = std::min(layout_.body.size() / 2 + 1, std::size_t{1} << 26);
-    samples_.inputs.reserve(std::min(rows * inputs_.size(), most) / options_.pool / options_.pool);
-    samples_.labels.reserve(std::min(rows * labels_.size(), most));
+    samples_.inputs.reserve(std::min(rows * columns_.inputs.size(), most) / options_.pool / options_.pool);
+    samples_.labels.reserve(std::min(rows * columns_.labels.size(), most));
   }
 
   void check_width() const {
@@ -147,13 +78,13 @@ class TableReader {
     for (const std::size_t column : margins_) {
       if (column < rows_.cells().size() && !cell(column).empty()) throw InputError("this column is empty further up");
     }
-    for (const std::size_t column : labels_) {
+    for (const std::size_t column : columns_.labels) {
       std::optional<Exact> label = read_label(column);
       if (!label) return false;
       samples_.labels.push_back(std::move(*label));
     }
     std::vector<Exact>& values = options_.pool == 1 ? samples_.inputs : unpooled_;
-    for (const std::size_t column : inputs_) {
+    for (const std::size_t column : columns_.inputs) {
       values.push_back(number(column));
       if (needs_.images) check_pixel(values.back());
     }
@@ -201,8 +132,7 @@ class TableReader {
   const DataOptions& options_;
   const DataNeeds& needs_;
   LabelRule rule_;
-  Columns inputs_;
-  Columns labels_;
+  ChosenColumns columns_;
   Columns margins_;
   std::size_t least_width_ = 0;
   std::size_t column_ = 0;
@@ -213,7 +143,7 @@ class TableReader {
 }  // namespace
 }  // namespace csv
 
-Samples<Exact> parse_csv(std::string_view text, const DataOptions& options, const DataNeeds& needs) {
+DataFile parse_csv(std::string_view text, const DataOptions& options, const DataNeeds& needs) {
   std::string storage;
   return csv::TableReader(as_utf8(text, storage), options, needs).read();
 }

@@ -1,0 +1,151 @@
+#include "io/csv/columns.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <set>
+
+#include "io/sample_rules.hpp"
+#include "io/text.hpp"
+
+namespace squasher::csv {
+namespace {
+
+/// Finds the column with a name; if there is none, with the same name in any letter case.
+class Header {
+ public:
+  explicit Header(const Layout& layout) : layout_(layout) {
+    for (const auto& names : layout.headers) {
+      Index exact;
+      Index any_case;
+      for (const std::size_t column : layout.columns) {
+        exact[names[column]].push_back(column);
+        any_case[lower_case(names[column])].push_back(column);
+      }
+      exact_.merge(exact);  // A name in an earlier row wins, so units do not hide it.
+      any_case_.merge(any_case);
+    }
+  }
+
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const {
+    auto found = exact_.find(name);
+    if (found == exact_.end() && (found = any_case_.find(lower_case(name))) == any_case_.end()) return std::nullopt;
+    if (found->second.size() > 1) throw InputError(quote(name) + " names two columns; rename one");
+    return found->second[0];
+  }
+
+  /// Nothing unless all are there.
+  [[nodiscard]] Columns find_all(const std::vector<std::string>& names) const {
+    Columns columns;
+    for (const std::string& name : names) {
+      const std::optional<std::size_t> column = find(name);
+      if (!column) return {};
+      columns.push_back(*column);
+    }
+    return columns;
+  }
+
+  /// The names or numbers in a list with commas.
+  [[nodiscard]] Columns find_listed(std::string_view list) const {
+    Columns columns;
+    while (!list.empty()) {
+      const std::string_view name = find(list) ? list : list.substr(0, list.find(','));
+      columns.push_back(find_by_name_or_number(trim(name)));
+      list.remove_prefix(std::min(name.size() + 1, list.size()));
+    }
+    return columns;
+  }
+
+ private:
+  using Index = std::map<std::string, Columns, std::less<>>;
+
+  [[nodiscard]] std::size_t find_by_name_or_number(std::string_view name) const {
+    if (const auto named = find(name)) return *named;
+    std::size_t number = 0;
+    const char* end = name.data() + name.size();
+    const bool is_number = std::from_chars(name.data(), end, number).ptr == end;
+    if (is_number && std::ranges::binary_search(layout_.columns, number - 1)) return number - 1;
+    const std::string names = layout_.headers.empty()
+                                  ? "the file has no header"
+                                  : "the header is " + quote(fmt::format("{}", fmt::join(layout_.headers[0], ", ")));
+    throw InputError(fmt::format("there is no column {}: {}; give a name, or a number from {} to {}", quote(name),
+                                 names, layout_.columns.front() + 1, layout_.width));
+  }
+
+  const Layout& layout_;
+  Index exact_;
+  Index any_case_;
+};
+
+/// Removes the columns from those that are still free, and returns them.
+Columns take(Columns columns, std::set<std::size_t>& free) {
+  for (const std::size_t column : columns) {
+    if (free.erase(column) == 0) throw InputError(fmt::format("column {} is chosen twice", column + 1));
+  }
+  return columns;
+}
+
+/// A column that has one of the network's names must not be taken for another input.
+void check_not_misplaced(const Header& header, const ChosenColumns& chosen, const std::vector<std::string>& names) {
+  const auto missing = std::ranges::find_if(names, [&](const std::string& name) { return !header.find(name); });
+  for (std::size_t i = 0; missing != names.end() && i < std::min(names.size(), chosen.inputs.size()); ++i) {
+    if (header.find(names[i]).value_or(chosen.inputs[i]) != chosen.inputs[i]) {
+      throw InputError(fmt::format("the header has the network's input {} in another place, but lacks its input {}",
+                                   quote(names[i]), quote(*missing)));
+    }
+  }
+}
+
+}  // namespace
+
+ChosenColumns choose_columns(const Layout& layout, const DataOptions& options, const DataNeeds& needs) {
+  const bool are_pixels = options.image.pixels() != 0;
+  const std::size_t wanted = are_pixels ? options.image.pixels() : needs.inputs;
+  const Header header(layout);
+  std::set<std::size_t> free(layout.columns.begin(), layout.columns.end());
+  naming("--ignore", [&] { take(header.find_listed(options.ignored), free); });
+  const std::size_t available = free.size();
+
+  ChosenColumns chosen{take(header.find_all(needs.columns.inputs), free), {}};
+  if (options.label.empty()) {
+    chosen.labels = take(header.find_all(needs.columns.labels), free);
+    // Otherwise the labels are the last columns, if the inputs leave those over.
+    const bool are_last = chosen.inputs.empty()
+                              ? available != wanted && available > needs.outputs
+                              : free.size() == needs.outputs && *free.begin() > std::ranges::max(chosen.inputs);
+    if (chosen.labels.empty() && are_last) {
+      chosen.labels = take({std::prev(free.end(), static_cast<std::ptrdiff_t>(needs.outputs)), free.end()}, free);
+    }
+  } else if (options.label != "none" || header.find("none")) {
+    chosen.labels = naming("--label", [&] { return take(header.find_listed(options.label), free); });
+  }
+  if (chosen.inputs.empty()) chosen.inputs.assign(free.begin(), free.end());
+
+  if (chosen.inputs.empty() || (wanted != 0 && chosen.inputs.size() != wanted) ||
+      (!chosen.labels.empty() && chosen.labels.size() != needs.outputs)) {
+    throw InputError(
+        fmt::format("line {} has {}{}, but a sample has {} and {}{}{}", layout.first_line, counted(available, "column"),
+                    options.label.empty() ? "" : fmt::format(", {} of them for labels", chosen.labels.size()),
+                    wanted == 0 ? "inputs" : counted(wanted, are_pixels ? "pixel" : "input"),
+                    needs.labels_required ? "" : "perhaps ", counted(needs.outputs, "label"),
+                    available > wanted && wanted != 0 ? "; leave columns out with --ignore" : ""));
+  }
+  check_not_misplaced(header, chosen, needs.columns.inputs);
+  check_has_labels(!chosen.labels.empty(), options, needs, "add a column for them, or name it with --label");
+  return chosen;
+}
+
+ColumnNames names_of(const Layout& layout, const ChosenColumns& columns) {
+  if (layout.headers.empty()) return {};
+  ColumnNames names;
+  std::set<std::string> distinct;
+  for (const std::size_t column : columns.inputs) names.inputs.push_back(layout.headers[0][column]);
+  for (const std::size_t column : columns.labels) names.labels.push_back(layout.headers[0][column]);
+  for (const auto* list : {&names.inputs, &names.labels}) distinct.insert(list->begin(), list->end());
+  const bool are_usable = distinct.size() == names.inputs.size() + names.labels.size() && !distinct.contains("");
+  return are_usable ? names : ColumnNames{};
+}
+
+}  // namespace squasher::csv
