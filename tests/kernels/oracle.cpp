@@ -50,6 +50,8 @@ void apply(const Operands& in, auto read, slong bits, arb_ptr value, arb_ptr slo
     case Operation::divide:
       read(a, in.left[0], sign_of(in.right[0]));
       read(b, in.right[0], -sign_of(in.left[0]));
+      // The quotient has no value at 0, so take another point of the divisor.
+      if (arb_is_zero(b) != 0) arb_mul_si(b, in.right[0].radius, sign_of(in.right[0]), bits);
       return arb_div(value, a, b, bits);
     default:
       break;
