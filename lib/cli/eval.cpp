@@ -112,7 +112,9 @@ class TextPrinter {
     return to_string(value, result_.digits) + "*";
   }
 
-  void add_cell(std::string_view cell) { fmt::format_to(std::back_inserter(line_), "  {:<{}}", cell, width_); }
+  void add_cell(std::string_view cell) {
+    line_.append("  ").append(cell).append(width_ - std::min(width_, cell.size()), ' ');
+  }
 
   void end_line() {
     line_.erase(line_.find_last_not_of(' ') + 1);
@@ -127,7 +129,7 @@ class TextPrinter {
     if (result_.classifies()) add_cell("class");
     end_line();
     for (std::size_t sample = 0; sample < result_.sample_count(); ++sample) {
-      fmt::format_to(std::back_inserter(line_), "{:>7}", sample + 1);
+      line_ += fmt::format("{:>7}", sample + 1);
       for (std::size_t i = 0; i < outputs; ++i) add_cell(text(result_.values.outputs[sample * outputs + i]));
       if (result_.classifies()) {
         const std::optional<int> found = result_.class_of(sample);
@@ -160,7 +162,7 @@ class TextPrinter {
   }
 
   const Evaluation& result_;
-  int width_;
+  std::size_t width_;
   bool any_short_ = false;
   std::string line_;
 };

@@ -5,20 +5,31 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstring>
 
 #include "io/text.hpp"
 
 namespace squasher {
 namespace {
 
-/// The characters of numbers, true, false and null; and of Python's NaN and Infinity, which `number` then refuses.
+/// The characters of numbers and fractions, true, false and null; and of Python's NaN and Infinity, which `number` then
+/// refuses.
 constexpr std::array<bool, 256> is_bare = [] {
   std::array<bool, 256> table{};
   for (int c = 0; c < 256; ++c) {
-    table[c] = (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '+' || c == '-' || c == '.';
+    table[c] =
+        (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '+' || c == '-' || c == '.' || c == '/';
   }
   return table;
 }();
+
+/// Whether all eight lie from '-' to '9': digits, a point, a minus, or a slash.
+bool are_eight_of_a_decimal(const char* characters) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  std::uint64_t word = 0;
+  std::memcpy(&word, characters, sizeof word);
+  return (((word - '-' * ones) | (word + (0x7F - '9') * ones) | word) & 0x80 * ones) == 0;
+}
 
 void append_utf8(std::string& text, unsigned code) {
   const int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
@@ -59,6 +70,8 @@ std::string JsonCursor::key() {
 std::string_view JsonCursor::scalar() {
   if (peek() == '"') return string();
   std::size_t end = at_;
+  // Most of a long number is passed eight characters at a time.
+  while (end + 8 <= text_.size() && are_eight_of_a_decimal(&text_[end])) end += 8;
   while (end < text_.size() && is_bare[static_cast<unsigned char>(text_[end])]) ++end;
   if (end == at_) fail_expecting("a number or a string");
   const std::string_view token = text_.substr(at_, end - at_);
