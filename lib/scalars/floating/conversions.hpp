@@ -30,14 +30,10 @@ FloatingBall<Precision> around_zero(double radius, std::int64_t exponent) {
   return from_words<Precision>({.header = Header::with(exponent, radius * Format<Precision>::unit)});
 }
 
-/// A long midpoint as GMP holds it, with fewer than 64 bits to spare.
-template <int Precision>
-using GmpWords = std::array<std::uint64_t, LongFormat<Precision>::bits / 64 + 1>;
-
 template <int Precision>
 FloatingBall<Precision> long_ball_around(const Interval& value) {
   using Long = LongFormat<Precision>;
-  GmpWords<Precision> words;
+  std::array<std::uint64_t, Long::bits / 64 + 1> words;
   const LimbScale scale = *value.to_limbs(words);
   const auto spread = around_zero<Precision>(scale.radius, scale.radius_exponent);
   if (words.back() == 0) return spread;
@@ -109,9 +105,7 @@ inline Interval to_interval(const WideFormat& x, Bits /*always 53*/) {
 template <int Precision>
 Interval to_interval(const LongFormat<Precision>& x, Bits precision) {
   constexpr int bits = LongFormat<Precision>::bits;
-  GmpWords<Precision> words = {};
-  limbs::pack(x.digits, words);
-  return Interval::from_limbs(words,
+  return Interval::from_limbs(limbs::pack(x.digits),
                               {.negative = x.is_negative(),
                                .exponent = x.header.exponent() - bits,
                                .radius = x.header.radius,
