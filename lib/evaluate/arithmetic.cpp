@@ -10,9 +10,11 @@ namespace {
 
 /// What rounding and mild cancellation usually cost.
 constexpr double guard_bits = 3;
-/// log2 of the pre-activations beyond which tails leave a double's range, and beyond which the balls' exp gives up.
+/// log2 of the pre-activations beyond which tails leave a double's range, and beyond which the exp of the wide and
+/// the long balls gives up.
 constexpr double narrow_limit = 10;
 constexpr double wide_limit = 39;
+constexpr double long_limit = 46;
 /// Balls enclose the range over a box as well as endpoints do only if it is this narrow.
 constexpr int box_bits = 16;
 
@@ -64,9 +66,11 @@ double log_pre_activations(const Shape& shape, std::span<const T> weights, doubl
 
 // A tail exp(-|z|) is as accurate relatively as z is absolutely.
 Arithmetic arithmetic_for(double log_z, int input_bits, Accuracy accuracy) {
-  Range range = log_z > wide_limit ? Range::unbounded : log_z > narrow_limit ? Range::wide : Range::narrow;
-  if (input_bits < box_bits) range = Range::unbounded;
-  return Arithmetic::with(accuracy.wanted_bits() + (accuracy.is_fixed() ? 0 : guard_bits + log_z), range);
+  const double bits = accuracy.wanted_bits() + (accuracy.is_fixed() ? 0 : guard_bits + log_z);
+  if (input_bits < box_bits || log_z > (bits > Arithmetic::ball_bits ? long_limit : wide_limit)) {
+    return Arithmetic::with(bits, Range::unbounded);
+  }
+  return Arithmetic::with(bits, log_z > narrow_limit ? Range::wide : Range::narrow);
 }
 
 }  // namespace
