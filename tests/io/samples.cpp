@@ -76,7 +76,8 @@ TEST_CASE("a damaged or ambiguous table is refused with its place, and no row is
       {"1,2,3\n4,,6\n", "line 2, column 2: the cell is empty"},
       {"1,2,3\n4,5\n", "line 2 has 2 columns, but line 1 has 3"},
       {"1,2\n3,4,5\n", "line 2 has 3 columns"},
-      {"a,b,y\n1,2\n3,4\n", "the header in line 1 has 3"},
+      {"a,b,y\n1,2\n3,4\n", "line 2 has 2 columns, but the header has 3"},
+      {"a,y\n1,2,3\n", "the header in line 1 has 2"},
       {"1,234;5\n6;7\n", "decimal or mark thousands"},
       {"0,5;1\n0.25;2\n", "line 2, column 1"},
       {"x\n0,5\n1,25\n", "decimal or separate two columns"},
@@ -101,6 +102,7 @@ TEST_CASE("the label is the last column unless it is named, and may be absent") 
   CHECK(samples_of(text, {.label = "y"}).inputs == exact_list({"1", "3", "4", "6"}));
   CHECK(samples_of(text, {.label = "2", .ignored = "id"}).inputs == exact_list({"3", "6"}));
   CHECK(samples_of(text, {.label = "x,id"}, {.outputs = 2}).labels == exact_list({"3", "1", "6", "4"}));
+  CHECK(samples_of("x,y,note\n1,2,\n3,4,late", {.ignored = "note"}).labels == exact_list({"2", "4"}));
   CHECK(samples_of(text, {.limit = 1}).labels == exact_list({"3"}));
   CHECK(samples_of(text, {.label = "none"}).labels.empty());
   CHECK(samples_of(text, {}, {.inputs = 3}).labels.empty());

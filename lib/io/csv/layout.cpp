@@ -115,7 +115,8 @@ std::size_t first_sample(const std::vector<Row>& sample) {
     if (!row[-1].is_comment) first = row - 1;
   }
   // pandas writes ",0,1,2" above unnamed columns.
-  const bool labels_rows = first + 1 != sample.end() && first->cells[0].empty() && !first[1].cells[0].empty();
+  const bool labels_rows =
+      first + 1 != sample.end() && !first[1].is_comment && first->cells[0].empty() && !first[1].cells[0].empty();
   const bool is_header = labels_rows && first->cells[1] == "0" && (first->numbers < 3 || first->counts_columns());
   return static_cast<std::size_t>(first - sample.begin()) + (is_header ? 1 : 0);
 }
@@ -154,6 +155,9 @@ void refuse_if_ambiguous(std::span<const Row> heading, std::span<const Row> data
 /// Sets the width, the headers and the columns.
 void find_columns(std::span<const Row> heading, std::span<const Row> data, Layout& layout) {
   layout.width = data[0].cells.size();
+  if (!heading.empty() && !heading.back().is_comment && heading.back().filled() > 1 && layout.separator != ' ') {
+    layout.width = std::max(layout.width, heading.back().cells.size());  // A column of notes may start empty.
+  }
   const auto numbers_its_rows = [&] { return data[0].cells[0] == "1" && (data.size() < 2 || data[1].cells[0] == "2"); };
   for (const Row& row : heading) {
     const bool is_last = &row == &heading.back();

@@ -67,9 +67,10 @@ class TableReader {
   void check_width() const {
     const auto& cells = rows_.cells();
     if (cells.size() > layout_.width || cells.size() < least_width_) {
-      throw InputError(fmt::format("line {} has {}, but line {} has {}; it starts with {}", rows_.line(),
-                                   counted(cells.size(), "column"), layout_.first_line, layout_.width,
-                                   quote(cells[0])));
+      throw InputError(fmt::format("line {} has {}, but {} has {}; it starts with {}", rows_.line(),
+                                   counted(cells.size(), "column"),
+                                   layout_.headers.empty() ? fmt::format("line {}", layout_.first_line) : "the header",
+                                   layout_.width, quote(cells[0])));
     }
   }
 
