@@ -69,14 +69,16 @@ std::size_t CnnSettings::kappa_for(ImageSize image) const {
 
 Network<double> cnn_start(const Samples<double>& samples, const CnnSettings& settings) {
   const std::size_t kappa = settings.kappa_for(samples.image);
-  if (settings.c2.sign() <= 0 || settings.c3.sign() <= 0) throw InputError("c2 and c3 must be positive");
-  const double ridge = settings.c4.to_double();
-  if (settings.c4.sign() < 0 || ridge > 1e100) throw InputError("c4 must lie between 0 and 1e100");
+  const Rational most = 1'000'000'000'000;
+  if (std::min(settings.c2, settings.c3).sign() <= 0 || std::max(settings.c2, settings.c3) > most) {
+    throw InputError("c2 and c3 must be positive and at most 1e12");
+  }
+  if (settings.c4.sign() < 0 || settings.c4 > most) throw InputError("c4 must lie between 0 and 1e12");
 
   const std::size_t n = std::max<std::size_t>(samples.labels.size(), 3);
   Network<double> network = checked_start(Shape::patchwise(kappa, settings.depth, settings.subnets),
                                           cnn_start_range(n, kappa, settings.c2, settings.c3), settings.seed);
-  network.ridge = ridge;
+  network.ridge = settings.c4.to_double();
   return network;
 }
 

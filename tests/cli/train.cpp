@@ -135,6 +135,7 @@ TEST_CASE("train refuses what it cannot or should not do", "[train]") {
   check_refused(run_squasher(train + Words{"--theorem"}), {"subnets", "steps", "fast-forward"});
   check_refused(run_squasher(cnn + Words{"--theorem"}), {"subnets", "steps", "fast-forward"});
   check_refused(run_squasher(cnn + Words{"--kappa", "4"}), {"3x4"});
+  check_refused(run_squasher(cnn + Words{"--c2", "1e400"}), {"c2", "1e12"});
   check_refused(run_squasher(train + Words{"--steps", "1e245"}), {"fast-forward"});
   check_refused(run_squasher(train + Words{"--step", "0"}), {"--step"});
   check_refused(run_squasher(train + Words{"--subnets", "1e7"}), {"weights"});
