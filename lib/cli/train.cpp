@@ -45,14 +45,16 @@ void check_outputs(const Arguments& arguments, const Estimator& estimator) {
   }
 }
 
-std::optional<Samples<Exact>> read_test_samples(const Arguments& arguments, const Shape& shape) {
+std::optional<Samples<Exact>> read_test_samples(const Arguments& arguments, const NetworkFile& file) {
   if (!arguments.has("--test")) return std::nullopt;
+  const Shape& shape = file.network.shape;
   DataOptions options = data_options_from(arguments);
   options.limit = DataOptions().limit;
   const bool has_labels_file = shape.kind() == NetworkKind::convolutional && arguments.has("--test-labels");
   options.labels_file = has_labels_file ? arguments.text("--test-labels") : "";
   DataNeeds needs = needs_of(shape);
   needs.labels_required = true;
+  needs.columns = file.columns;
   Samples<Exact> samples = read_samples(arguments.text("--test"), options, needs);
   static_cast<void>(shape.inputs(samples.image));  // Throws now, and not after the run, if a window does not fit.
   return samples;
@@ -190,8 +192,8 @@ std::vector<Option> train_options(const Estimator& estimator) {
 ExitStatus run_training(const Arguments& arguments, const Estimator& estimator) {
   const std::string& path = arguments.text("--output");
   check_outputs(arguments, estimator);
-  const Samples<Exact> raw = read_samples(arguments.text("DATA"), data_options_from(arguments),
-                                          {.labels_required = true, .images = estimator.kind != NetworkKind::parallel});
+  const auto [raw, columns] = read_data(arguments.text("DATA"), data_options_from(arguments),
+                                        {.labels_required = true, .images = estimator.kind != NetworkKind::parallel});
   if (arguments.has("--theorem")) {
     throw InputError(fmt::format("{}.\nThat schedule is not run: leave out --theorem for practical sizes.\n{}.",
                                  estimator.describe_theorem(arguments, raw), fast_forward_hint));
@@ -202,6 +204,7 @@ ExitStatus run_training(const Arguments& arguments, const Estimator& estimator) 
   if (file.network.shape.kind() != estimator.kind) {
     throw InputError(fmt::format("{} holds another kind of network; leave out --resume", path));
   }
+  if (!resumes) file.columns = columns;
   const Samples<double> samples = scale_samples(raw, file.scaling);
   TrainingRecord record = resumes ? resumed_record(arguments, estimator, file)
                                   : TrainingRecord{.steps = estimator.default_steps,
@@ -211,7 +214,7 @@ ExitStatus run_training(const Arguments& arguments, const Estimator& estimator) 
     throw InputError(fmt::format("{} was trained on other samples; give the same data and options as then", path));
   }
   follow_options(arguments, record);
-  const std::optional<Samples<Exact>> test = read_test_samples(arguments, file.network.shape);
+  const std::optional<Samples<Exact>> test = read_test_samples(arguments, file);
 
   const DescentEnd end = descend_and_save(arguments, samples, file, record);
   if (end == DescentEnd::diverged) {

@@ -183,3 +183,17 @@ TEST_CASE("eval takes an ONNX model with several outputs, and gives its gradient
   check_refused(run_squasher({"eval", folder.write("cut.onnx", "\x08\x07\x3A\x50"), data}), {"cut.onnx", "cut off"});
   check_refused(run_squasher({"eval", data, data}), {"neither a network file"});
 }
+
+TEST_CASE("eval and --test find the columns that a network was trained on") {
+  const ScratchFolder folder;
+  const std::string data = folder.write("d.csv", "y,a,b\n1,0.5,3\n2,0.25,1\n0,1,7\n");
+  const std::string shuffled = folder.write("s.csv", "B;id;y;a\n3;p;1;0,5\n1;q;2;0,25\n7;r;0;1\n");
+  const std::string network = folder.path("n.json");
+  const json trained = run_squasher({"train", "regression", data, "--label", "y", "--test", shuffled, "--steps", "5",
+                                     "-o", network, "--json"})
+                           .json();
+  CHECK(trained["test_risk"] == trained["risk"]);
+  for (const std::string& table : {data, shuffled}) {
+    CHECK(run_squasher({"eval", network, table, "--json"}).json()["risk"] == trained["risk"]);
+  }
+}
