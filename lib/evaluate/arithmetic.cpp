@@ -15,8 +15,6 @@ constexpr double guard_bits = 3;
 constexpr double narrow_limit = 10;
 constexpr double wide_limit = 39;
 constexpr double long_limit = 46;
-/// Balls enclose the range over a box as well as endpoints do only if it is this narrow.
-constexpr int box_bits = 16;
 
 double size_of(double x) { return std::fabs(x); }
 double size_of(const Exact& x) { return std::fabs(x.to_double()); }
@@ -67,7 +65,7 @@ double log_pre_activations(const Shape& shape, std::span<const T> weights, doubl
 // A tail exp(-|z|) is as accurate relatively as z is absolutely.
 Arithmetic arithmetic_for(double log_z, int input_bits, Accuracy accuracy) {
   const double bits = accuracy.wanted_bits() + (accuracy.is_fixed() ? 0 : guard_bits + log_z);
-  if (input_bits < box_bits || log_z > (bits > Arithmetic::ball_bits ? long_limit : wide_limit)) {
+  if (input_bits < Estimate::box_bits || log_z > (bits > Arithmetic::ball_bits ? long_limit : wide_limit)) {
     return Arithmetic::with(bits, Range::unbounded);
   }
   return Arithmetic::with(bits, log_z > narrow_limit ? Range::wide : Range::narrow);

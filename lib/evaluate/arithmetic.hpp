@@ -39,6 +39,10 @@ struct Estimate {
   Arithmetic base;
   /// Beyond this precision, the width of the inputs leaves nothing to gain.
   int useful_bits = Accuracy::max_bits;
+
+  /// An input with fewer accurate bits is a box, whose range balls enclose less well than endpoints do.
+  static constexpr int box_bits = 16;
+  [[nodiscard]] bool has_boxes() const { return useful_bits < box_bits; }
 };
 
 [[nodiscard]] Estimate estimate(const Problem& problem, Accuracy accuracy, std::size_t samples);

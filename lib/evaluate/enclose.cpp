@@ -51,8 +51,11 @@ class Refinement {
 
  private:
   void first_pass() {
-    // An output does not mind saturated sigmoids, so for outputs the cheapest arithmetic is always worth a try.
-    const auto cheapest = [&](Arithmetic guess) { return guess.range == Range::unbounded ? guess : estimate_.base; };
+    // An output does not mind saturated sigmoids, and Ball takes them at any size, so it is always worth a try.
+    const bool all_in_balls = estimate_.base.range == Range::narrow && !estimate_.has_boxes();
+    const auto cheapest = [&](Arithmetic guess) {
+      return all_in_balls || guess.range != Range::unbounded ? estimate_.base : guess;
+    };
     std::vector<Arithmetic> subnets = estimate_.subnets;
     if (!wants_gradient_) {
       std::ranges::transform(subnets, subnets.begin(), cheapest);
@@ -142,9 +145,13 @@ class Refinement {
 
   void compute_outputs(const Indices& samples, const std::vector<Arithmetic>& per_subnet) {
     const std::size_t width = shape_.outputs();
-    const Groups subnet_groups = group(all_indices(shape_.subnets()), per_subnet);
+    Indices contributing = all_indices(shape_.subnets());
+    std::erase_if(contributing, [&](std::size_t subnet) {
+      return shape_.outer_count() > 0 && interval_at(problem_.weights, shape_.outer_index(subnet), bits_).is_zero();
+    });
+    const Groups subnet_groups = group(contributing, per_subnet);
     for (const auto& [for_samples, part] : group(samples, per_output_)) {
-      const Bits bits(join(for_samples, subnet_groups.rbegin()->first).bits);
+      const Bits bits(use(subnet_groups.empty() ? for_samples : join(for_samples, subnet_groups.rbegin()->first)).bits);
       const Interval bias =
           shape_.has_output_bias() ? interval_at(problem_.weights, shape_.output_bias_index(), bits) : Interval();
       std::vector<Interval> sums(part.size() * width, bias);
@@ -225,7 +232,7 @@ class Refinement {
   std::vector<std::optional<Arithmetic>> tried_residuals_ = std::vector<std::optional<Arithmetic>>(shape_.subnets());
 
   Enclosures result_;
-  Bits bits_;
+  Bits bits_ = default_precision;
   /// Empty while they do not match the outputs.
   std::vector<Interval> output_weights_;
   Interval ridge_;
