@@ -1,5 +1,5 @@
 #if defined(__x86_64__)
-#define SQUASHER_LANES_AVX2
+#define SQUASHER_LANES_HEADER "evaluate/kernels/lanes_avx2.hpp"
 
 #include "evaluate/kernels/floating_kernels.hpp"
 #include "scalars/floating/loops.hpp"

@@ -3,18 +3,17 @@
 // The headers of this folder hold the one algorithm of WideBall and LongBall, written on `Int` and `Float`: one
 // word from each of `lane_count` numbers. A source file picks the lanes by defining one macro before it includes them:
 //
-//   SQUASHER_LANES_AVX512, SQUASHER_LANES_AVX2, SQUASHER_LANES_PORTABLE   numbers that lie in packs
-//   none                                                                  single numbers
+//   SQUASHER_LANES_HEADER     the header of one processor's vectors, for numbers that lie in packs
+//   SQUASHER_LANES_PORTABLE   numbers that lie in packs, one at a time
+//   none                      single numbers
 //
 // Everything has internal linkage, so the linker cannot give one processor's code to another.
 
 #include <cstddef>
 #include <cstdint>
 
-#if defined(SQUASHER_LANES_AVX512)
-#include "evaluate/kernels/lanes_avx512.hpp"
-#elif defined(SQUASHER_LANES_AVX2)
-#include "evaluate/kernels/lanes_avx2.hpp"
+#ifdef SQUASHER_LANES_HEADER
+#include SQUASHER_LANES_HEADER
 #else
 #include "scalars/floating/lanes_portable.hpp"
 #endif
