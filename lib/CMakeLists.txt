@@ -41,8 +41,7 @@ endif()
 if(SQUASHER_BUILD_IO)
   squasher_library(squasher_io io io)
   target_include_directories(squasher_io PRIVATE .)
-  target_link_libraries(squasher_io PUBLIC squasher::squasher
-                        PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ZLIB::ZLIB onnx_proto squasher::CSV)
+  target_link_libraries(squasher_io PUBLIC squasher::squasher PRIVATE ZLIB::ZLIB onnx_proto squasher::CSV)
 
   squasher_sources(sources cli)
   add_executable(squasher_program ${sources})
@@ -51,6 +50,5 @@ if(SQUASHER_BUILD_IO)
                         INSTALL_RPATH "$<$<BOOL:${BUILD_SHARED_LIBS}>:$ORIGIN/${libraries}>")
   target_include_directories(squasher_program PRIVATE .)
   target_compile_definitions(squasher_program PRIVATE SQUASHER_VERSION="${PROJECT_VERSION}")
-  target_link_libraries(squasher_program PRIVATE squasher::io $<TARGET_NAME_IF_EXISTS:squasher_proofs> CLI11::CLI11
-                                                 nlohmann_json::nlohmann_json)
+  target_link_libraries(squasher_program PRIVATE squasher::io $<TARGET_NAME_IF_EXISTS:squasher_proofs> CLI11::CLI11)
 endif()
