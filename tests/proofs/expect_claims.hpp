@@ -6,7 +6,9 @@
 #include "squasher/prover/runner.hpp"
 #include "support/catch.hpp"
 
-[[nodiscard]] inline squasher::Claim claim_named(const std::string& id) { return squasher::find_claims({&id, 1}).at(0); }
+[[nodiscard]] inline squasher::Claim claim_named(const std::string& id) {
+  return squasher::find_claims({&id, 1}).at(0);
+}
 
 /// The claim ends as expected on some case, every mutant is refuted, and its witness gives the same verdict alone.
 inline squasher::ClaimResult check_claim(const std::string& id, std::uint64_t seed = 1) {
