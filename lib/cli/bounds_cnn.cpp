@@ -79,8 +79,9 @@ void print_text(const Bounds& bounds, const Setting& setting, const std::string&
   std::cout << '\n';
   print_wrapped("", verdict_at_n(bounds));
   print_wrapped("", verdict_for_larger_n(bounds));
+  print_wrapped("", "The bound is ours, not the paper's. The program evaluates it; its proof is in docs/cnn-paper.md.");
   const std::span conditions(bounds.conditions);
-  print_conditions("Conditions of the bound (docs/cnn-paper.md has the notation)", conditions.first(needed_conditions));
+  print_conditions("Conditions of the bound", conditions.first(needed_conditions));
   print_conditions("Conditions of the paper's own proof, which the bound does not need",
                    conditions.subspan(needed_conditions));
   print_quantities("Schedule", bounds.schedule);

@@ -27,11 +27,12 @@ void print_json(const Bounds& bounds, const Architecture& net, const Integer& n)
 
 void print_text(const Bounds& bounds, const std::string& title, const Integer& n) {
   std::cout << fmt::format("{} at n = {}\n", title, size_text(n));
-  std::cout << fmt::format(n >= bounds.n0 ? fmt::runtime("Its proof applies: all conditions hold from n0 = {} on.\n")
-                                          : fmt::runtime("Its proof does not apply yet: it needs n >= n0 = {}.\n"),
+  std::cout << fmt::format(n >= bounds.n0
+                               ? fmt::runtime("Its repaired proof applies: all conditions hold from n0 = {} on.\n")
+                               : fmt::runtime("Its repaired proof does not apply yet: it needs n >= n0 = {}.\n"),
                            size_text(bounds.n0));
   print_conditions("Conditions", bounds.conditions);
-  print_quantities("Schedule and guarantee", bounds.schedule);
+  print_quantities("Schedule, and what it guarantees once n >= n0", bounds.schedule);
   print_quantities("Constants of Lemmas 5, 6 and 8", bounds.constants);
   print_quantities("Theorem 2, for this estimate once n >= n0 (a negative bound says nothing)", bounds.lower_bounds);
   print_conditions(

@@ -99,7 +99,7 @@ void print_details(const CheckedClaim& checked) {
   print_labelled(claim.erratum ? "as printed" : "statement", claim.statement);
   print_premises(claim);
   print_labelled("scope", fmt::format("{}. {}", to_string(claim.scope), claim.coverage));
-  print_labelled("verdict", fmt::format("{} (cases: {}; outside the hypotheses: {} more)", verdict_text(checked),
+  print_labelled("verdict", fmt::format("{} (cases: {}; skipped for an unproved hypothesis: {})", verdict_text(checked),
                                         result.cases, result.skipped));
   if (result.verdict == Verdict::proved) print_labelled("", fmt::format("That is: {}.", meaning_of(claim.scope)));
   print_conclusions(result);
@@ -153,7 +153,7 @@ void print_case(const CheckedClaim& checked) {
   std::cout << claim.id << ": " << claim.title << '\n';
   print_labelled("case", to_string(result.witness->given));
   print_labelled("verdict", outcome.failed_hypothesis
-                                ? "undecided, as the claim does not speak of this case"
+                                ? "undecided, as a hypothesis is not proved for this case"
                                 : fmt::format("{} on this case (expected: {})", to_string(result.verdict),
                                               to_string(result.expected)));
   print_conclusions(result);

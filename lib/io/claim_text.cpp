@@ -26,7 +26,7 @@ std::string finding_text(const Finding& finding) {
 const char* meaning_of(Scope scope) {
   if (scope == Scope::cases) return "shown on the cases tried, which does not prove it in general";
   if (scope == Scope::box) return "shown at every point of a stated region, for each case tried";
-  return "its stated inequalities are shown for every n from a threshold on";
+  return "its conditions on n are shown from a threshold on, for each case tried; the argument is not checked";
 }
 
 std::string sharpness_text(double sharpness) {

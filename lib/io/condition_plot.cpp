@@ -23,6 +23,16 @@ std::vector<Integer> sample_sizes(double last) {
   return sizes;
 }
 
+/// Also names the thresholds that are too long for an `Integer`, which the plot does not reach.
+std::string subtitle(std::span<const ConditionAtN> conditions) {
+  std::string beyond;
+  for (const ConditionAtN& condition : conditions) {
+    if (!condition.from && !condition.from_text.empty()) beyond += (beyond.empty() ? "" : ", ") + condition.id;
+  }
+  return "A condition holds where its margin is 0 or more" +
+         (beyond.empty() ? "" : ". Thresholds beyond the plot: " + beyond);
+}
+
 double margin(const ConditionAtN& condition, const Integer& n) {
   const Comparison sides = condition.sides(n, bits);
   const Interval left = sides.left.to_interval(bits);
@@ -43,7 +53,7 @@ Plot condition_plot(std::string title, std::span<const ConditionAtN> conditions,
   if (shows_n) last = std::max(last, 1.05 * here);
 
   Plot plot{.title = std::move(title),
-            .subtitle = "A condition holds where its margin is 0 or more",
+            .subtitle = subtitle(conditions),
             .x = {"n", AxisScale::exponent},
             .y = {"margin: log10(right side / left side)", AxisScale::signed_logarithmic},
             .y_markers = {{0, ""}}};

@@ -13,6 +13,12 @@ int sign_of(const Interval& range) { return proved(greater(range, 0)) ? 1 : prov
 /// Both enclose the same values, so they meet.
 Interval both(const Interval& a, const Interval& b) { return intersect(a, b).value(); }
 
+/// Intervals take a pole at an end of a range as a limit, which is right only if f does not vanish there.
+bool may_vanish(const Growth& f) { return f.sign() == 0 && f.range().contains_zero(); }
+
+/// The whole line, marked so that it decides no comparison.
+Interval undefined() { return 1 / Interval::whole_line(); }
+
 }  // namespace
 
 Growth Growth::variable(const Interval& start, const Interval& end) {
@@ -89,14 +95,14 @@ Growth operator*(const Growth& f, const Growth& g) {
 
 Growth operator/(const Growth& f, const Growth& g) {
   const Interval start = f.at_start_ / g.at_start_;
-  // Division treats a pole at an end of the range as a limit, which is right only if g does not vanish there.
-  if (g.sign_ == 0 && g.range_.contains_zero()) return f.unsigned_like(start, f.range_ / Interval::whole_line());
+  if (may_vanish(g)) return f.unsigned_like(start, undefined());
   return f.signed_like(f.sign_ * g.sign_, start, f.range_ / g.range_, f.elasticity_ - g.elasticity_);
 }
 
 Growth pow(const Growth& f, const Interval& exponent) {
-  return f.signed_like(f.sign_ == 1 ? 1 : 0, pow(f.at_start_, exponent), pow(f.range_, exponent),
-                       f.elasticity_ * exponent);
+  const Interval start = pow(f.at_start_, exponent);
+  if (may_vanish(f) && !proved(at_least(exponent, 0))) return f.unsigned_like(start, undefined());
+  return f.signed_like(f.sign_ == 1 ? 1 : 0, start, pow(f.range_, exponent), f.elasticity_ * exponent);
 }
 
 Growth exp(const Growth& f) {
@@ -107,7 +113,7 @@ Growth exp(const Growth& f) {
 
 Growth log(const Growth& f) {
   const Interval start = log(f.at_start_);
-  const Interval range = log(f.range_);
+  const Interval range = may_vanish(f) ? undefined() : log(f.range_);
   if (f.sign_ != 1 || sign_of(range) == 0) return f.unsigned_like(start, range);
   return f.signed_like(sign_of(range), start, range, f.elasticity_ / range);
 }

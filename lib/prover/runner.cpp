@@ -164,7 +164,7 @@ ClaimResult verify(const Claim& claim, const RunOptions& options) {
       const Case& given = result.witness->given;
       repaired.add(Witness{given, settle(claim, given, nullptr, claim.precisions)});
     }
-    result.repair_holds = !repaired.first_refuted && !repaired.first_undecided;
+    result.repair_holds = repaired.verdict() == Verdict::proved;
     return result;
   }
   result.mutants.resize(claim.mutants.size());

@@ -67,6 +67,7 @@ Outcome Trial::run(const std::function<void(Trial&)>& check, const Case& given, 
   } catch (const HypothesisFailed&) {
     trial.outcome_.conclusions.clear();
   } catch (const std::domain_error& error) {
+    trial.outcome_.conclusions.clear();  // A hypothesis further down was not reached, so these refute nothing.
     trial.conclude(std::string("the formulas are defined (") + error.what() + ")", Verdict::undecided);
   }
   return std::move(trial.outcome_);

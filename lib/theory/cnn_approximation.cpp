@@ -20,12 +20,24 @@ Interval geometric_sum(const Rational& e, std::int64_t l, Bits bits) {
   return ratio * expm1(l * x) / expm1(x);
 }
 
-/// The sum of 2^(-decay k) (2^k + 1)^d over k = 1 ... l, by the binomial theorem: its cost does not grow with l.
+/// The sum of 2^(-decay k) (2^k + 1)^d over k = 1 ... l, for 0 <= decay <= 2. It has l terms as it stands, and d + 1 by
+/// the binomial theorem; the shorter form is taken.
 Interval sum_over_cubes(const MultiscalePlan& plan, const Rational& decay) {
+  const Bits bits = precision_of(plan);
+  const std::int64_t l = plan.levels;
+  const Interval shrink = two_to(-decay, bits);
   Interval sum;
+  if (l <= plan.inputs) {
+    for (std::int64_t k = l; k >= 1; --k) sum = shrink * (sum + pow(ldexp(Interval(1, bits), k) + 1, plan.inputs));
+    return sum;
+  }
+  const Interval shrink_to_l = two_to(-decay * l, bits);
   Integer choices = 1;
   for (int j = 0; j <= plan.inputs; ++j) {
-    sum += choices * geometric_sum(j - decay, plan.levels, precision_of(plan));
+    // From j = 3 on the ratio is at least 2, so nothing cancels.
+    const Interval ratio = ldexp(shrink, j);
+    sum +=
+        choices * (j < 3 ? geometric_sum(j - decay, l, bits) : ratio * (ldexp(shrink_to_l, j * l) - 1) / (ratio - 1));
     choices = choices * (plan.inputs - j) / (j + 1);
   }
   return sum;

@@ -20,7 +20,7 @@ constexpr std::array<Description, 9> descriptions{{
     {"S2", "(G3) <= L_n sqrt(2 c5 log n)", "the gradient is small enough for (14)"},
     {"S3", "gain + log n <= c2 (log n)^2", "the later layers' start range holds the targets"},
     {"S4", "(1 + delta) slope + log n <= c3 (log n)^2 n^tau", "the first layer's start range holds the targets"},
-    {"S5", "log(T n^2) <= p0 floor(K / (T n))", "the start misses a target with chance at most 1/n"},
+    {"S5", "log(T n^2) <= p0 floor(K / (T n))", "with S3, S4: a bad start has chance at most 1/n"},
     {"P1", "(2 c2 log n)^(h(h+1)(L-1)) (2 c3 log n)^(h(d+1)) <= sqrt(n)",
      "step 1: the chance of a hit loses at most sqrt(n)"},
     {"P2", "8 (c5 log n + 1) <= (log n)^2", "step 2: the ball of (16) has radius at most log n"},

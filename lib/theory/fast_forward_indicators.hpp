@@ -3,26 +3,13 @@
 // What the planted subnets do on the data. They are translates of one subnet, so two evaluations bound them all.
 
 #include <cstddef>
-#include <optional>
-#include <span>
 #include <vector>
 
+#include "squasher/networks/close_pair.hpp"
 #include "squasher/scalars/interval.hpp"
 #include "squasher/theory/regression.hpp"
 
 namespace squasher {
-
-using RationalPoint = std::vector<Rational>;
-
-struct ClosePair {
-  std::size_t first = 0;
-  std::size_t second = 0;
-  Rational distance;
-};
-
-/// The closest two points in the sup norm, if they are less than `within` apart. The search ends at the first pair
-/// that is at most within / 2 apart.
-[[nodiscard]] std::optional<ClosePair> close_pair(std::span<const RationalPoint> points, const Rational& within);
 
 /// Bounds for every subnet within `radius` of a planted one, at its own point and at points far from it.
 struct IndicatorBounds {

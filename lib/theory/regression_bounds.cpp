@@ -26,11 +26,11 @@ std::vector<Quantity> schedule_at(const Architecture& net, const Integer& size) 
       {"k_n", fmt::format("subnets, n^{}", e.subnets), pow(n, e.subnets)},
       {"lambda_n", fmt::format("step size, n^{}", e.step), pow(n, e.step)},
       {"t_n", fmt::format("steps, 2 n^{}", e.steps), 2 * pow(n, e.steps)},
-      {"eta_n", fmt::format("chance that a subnet starts at an indicator, n^{}", e.hit), pow(n, e.hit)},
+      {"eta_n", fmt::format("a subnet starts at an indicator with at least this chance, n^{}", e.hit), pow(n, e.hit)},
       {"delta_n", "least distance between distinct inputs, (n+1)^-3", pow(n + 1, -3)},
       {"tolerance", "excess training risk in (10), 1/(n log n)", 1 / (n * log(n))},
       {"step6_bound", "what the proof gives for it, n^4 e^-n", pow(n, 4) * tail},
-      {"failure_probability", "chance of a bad start, n e^-n; the theorem states 1/n", n * tail},
+      {"failure_probability", "bound on the chance of a bad start, n e^-n; the theorem states 1/n", n * tail},
       {"sigmoid_tail", "sigma(-n^4), the squasher at the end of the start's range",
        sigmoid(-pow(for_exponent(size, 4), 4))},
   };
@@ -52,12 +52,13 @@ std::vector<Quantity> constants_at(const Architecture& net, const Integer& size)
 std::vector<Quantity> lower_bounds_at(const Architecture& net, const Integer& size, const Rational& p) {
   const Interval n(size, Bits{working_bits});
   const Interval kappa = 1 / (n * log(n));
+  const std::string p_text = to_short_string(Interval(p, default_precision));
   return {
       {"theorem2_lower_bound", "L2 error at least 1/5 - n kappa_n - 1/(2n), with kappa_n the tolerance",
        Rational(1, 5) - n * kappa - 1 / (2 * n)},
       {"theorem2_sharpened", "also at least E{1/N; N>0}/2 - kappa_n - 1/(2n), N ~ Bin(n, 1/n)",
        inverse_count(size, Bits{working_bits}) / 2 - kappa - 1 / (2 * n)},
-      {"minimax_rate", fmt::format("the best estimates' rate n^(-2p/(2p+d)), for p = {}", p.to_string()),
+      {"minimax_rate", fmt::format("the best estimates' rate n^(-2p/(2p+d)), for p = {}", p_text),
        minimax_rate(n, p, net.d)},
   };
 }

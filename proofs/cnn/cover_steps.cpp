@@ -63,6 +63,14 @@ Interval value_at_end(const Trial& trial, const Summand& summand, const Line& li
   return enclose(summand.network, point, proofs::at_precision_of(trial)).outputs.front();
 }
 
+/// Encloses the whole number nearest to x.
+Interval nearest_whole(const Interval& x) {
+  const Interval raised = x + Rational(1, 2);
+  const std::optional<Integer> low = floor(raised.lower());
+  const std::optional<Integer> high = floor(raised.upper());
+  return low && high ? hull(Interval(*low), Interval(*high)) : hull(raised - 1, raised);
+}
+
 TruncatedCover cover_of(Trial& trial) {
   const Case& given = trial.given();
   trial.assume("epsilon > 0", lt(0, given.number("epsilon")));
@@ -111,13 +119,12 @@ void conclude_cover(Trial& trial, const NetworkClass& networks, const std::vecto
   const Interval C = networks.C * networks.subsets;
   const Rational grid = trial.given().rational("epsilon") / truncated.k;
   Interval polynomial;
-  Rational rounded;
+  Interval rounded(0, trial.bits());
   for (int j = 0; j < truncated.k; ++j) {
     polynomial += coefficients[j] * pow(line.reach, j);
     const Interval in_cell = coefficients[j] / pow(2 * m, j);
     trial.conclude("(C3), coefficients", leq(abs(in_cell), C));
-    // A double picks the multiple, since a tail can be too small to write as a fraction.
-    rounded += round(Rational((in_cell / grid).approx_double())) * grid * pow(2 * m * line.reach, j);
+    rounded += nearest_whole(in_cell / grid) * Interval(grid * pow(2 * m * line.reach, j), trial.bits());
   }
   trial.conclude("(C2)", leq(abs(value - polynomial), cover.remainder));
   trial.conclude("(C2), below epsilon/2", lt(cover.remainder, epsilon / 2));

@@ -1,5 +1,7 @@
 #include "cnn/multiscale_steps.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "cnn/images.hpp"
@@ -50,6 +52,17 @@ MultiscalePlan plan_of(Trial& trial, const Shape& shape) {
 
 Interval bound_of_level(const Trial& trial, const Multiscale& net, std::int64_t level) {
   return level_bound(net.plan.inputs, net.plan.smoothness, level, trial.bits());
+}
+
+/// Every weight is used at every point, and in one dimension on every half cell.
+void require_small(const Multiscale& net, const Laws& laws) {
+  constexpr std::size_t max_work = 10'000'000;
+  const std::size_t d = net.shift.size();
+  const std::size_t places = laws.points.size() / d + (d == 1 ? std::size_t{2} << net.plan.levels : 0);
+  if (net.network.weights.size() * places > max_work) {
+    throw InputError(fmt::format("{} weights at {} places are too many, as their product may be up to {}; lower \"l\"",
+                                 net.network.weights.size(), places, max_work));
+  }
 }
 
 /// All that the lemmas say about the weights themselves.
@@ -145,6 +158,7 @@ void conclude_supremum_everywhere(Trial& trial, const Multiscale& net, const Pri
 void conclude_approximation(Trial& trial, const Shape& shape, const Laws& laws, const EquationNumbers& numbers) {
   const EnclosedFunction f = smooth_function(trial, shape.layers().front().inputs);
   const Multiscale net = multiscale_network(shape, plan_of(trial, shape), f, laws.points);
+  require_small(net, laws);
   const PrintedBounds printed = printed_bounds(net.plan, laws.count);
   conclude_weights(trial, net, printed, numbers.squares);
   conclude_shift(trial, net, laws.points);

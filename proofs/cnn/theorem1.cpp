@@ -106,7 +106,8 @@ Claim theorem1() {
           "For each setting, the conditions and the bound 1/2 for every n >= n0; the rate and the exponential moments "
           "at single points. The estimator is not run: that 2 sqrt(U) bounds its excess risk under (S1)-(S5) is proved "
           "in docs/cnn-paper.md.",
-      .assumptions = {"The proof is repaired as in N4-N12."},
+      .assumptions = {"The proof is repaired as in N4-N12.",
+                      "That 2 sqrt(U) bounds the excess risk has a written proof, which the program does not check."},
       .cited = {"Hoeffding's lemma, for the exponential moments beyond the points checked."},
       .check = check,
       .mutants = {Mutant::drop("(T4) passes at n0"), Mutant::tighten("bound < 1/2", Rational(1, 2)),

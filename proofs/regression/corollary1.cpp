@@ -60,7 +60,8 @@ Claim corollary1() {
           "E{Y^2 | X} <= c1 and a (p,C)-smooth regression function, is at least 1/6.",
       .scope = Scope::all_n,
       .coverage = "The step from Theorems 1 and 2 to 1/6, for every n from " + from.to_string() + " on.",
-      .assumptions = {"E9: c1 >= 1. The law has Y^2 = 1, so it is outside the class for a smaller c1. Whether the "
+      .assumptions = {"Theorems 1 and 2, which are checked as their own scopes say.",
+                      "E9: c1 >= 1. The law has Y^2 = 1, so it is outside the class for a smaller c1. Whether the "
                       "corollary holds there is not settled.",
                       "E10: Theorem 1's good starts depend on the sample, while Theorem 2 wants one fixed set C_n and "
                       "has no bound on the data. So step 2 is run for the n grid points, with the same failure bound, "

@@ -2,10 +2,12 @@
 // is meant to imply it. So the two check each other.
 
 #include <algorithm>
+#include <iterator>
 
 #include "regression/cases.hpp"
 #include "regression/statements.hpp"
 #include "squasher/evaluate/evaluate.hpp"
+#include "squasher/networks/close_pair.hpp"
 #include "squasher/networks/least_risk.hpp"
 #include "squasher/scalars/convert.hpp"
 #include "squasher/theory/fast_forward.hpp"
@@ -82,14 +84,13 @@ void descend_from_indicators(Trial& trial, const Architecture& net, const Intege
   trial.assume("there are n samples", verdict_of(n == samples.labels.size()));
   trial.assume("|X_i| <= 1", leq(proofs::sup_norm(samples.inputs), 1));
   trial.assume("|Y_i| <= n^2", leq(proofs::sup_norm(samples.labels), n * n));
-  const std::vector<DistinctInput> points = distinct_inputs(samples).points;
-  const auto input = [&](std::size_t i) {
-    return std::span(samples.inputs).subspan(points[i].first_sample * net.d, net.d);
-  };
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      trial.assume("distinct inputs are delta_n apart", leq(separation(n), proofs::sup_distance(input(i), input(j))));
-    }
+  std::vector<RationalPoint> points;
+  for (const DistinctInput& point : distinct_inputs(samples).points) {
+    const auto input = std::span(samples.inputs).subspan(point.first_sample * net.d, net.d);
+    std::ranges::transform(input, std::back_inserter(points.emplace_back()), &Exact::to_rational);
+  }
+  if (const std::optional<ClosePair> pair = close_pair(points, separation(n))) {
+    trial.assume("distinct inputs are delta_n apart", leq(separation(n), pair->distance));
   }
 
   const std::vector<Exact> zeros(samples.labels.size());
@@ -149,7 +150,8 @@ Claim theorem1() {
       .scope = Scope::all_n,
       .coverage =
           "For each architecture tried, the side conditions S1-S8 for every n from the case's n on; n0 itself is among "
-          "the cases. At that n, the inequalities of the six steps, with step 1 on the whole box of weights. At "
+          "the cases. At that n, the inequalities of the six steps, with step 1 on the whole box of weights for one "
+          "sample point u. At "
           "n = 340, descent is enclosed for all t_n steps on planted indicators, not on the k_n random subnets.",
       .assumptions = {"Lemmas 1-8, which are checked as their own scopes say.",
                       "Step 1 uses the slope of E6, step 3 the sup norm of E7, and step 5 the bound of E8."},

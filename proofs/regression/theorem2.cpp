@@ -73,7 +73,8 @@ Claim theorem2() {
       .coverage =
           "The constant 1/5, to which Lemma 9 reduces the theorem: for every n >= 10 by the first two terms of the "
           "binomial expectation, and at each n tried by all of it, exactly up to n = 1000.",
-      .assumptions = {"The law may depend on n (E3).", "The last lines of the proof are those of E4."},
+      .assumptions = {"The proof's reduction, by Lemma 9, to the constant 1/5. Only that constant is checked.",
+                      "The law may depend on n (E3).", "The last lines of the proof are those of E4."},
       .check = check,
       .mutants = {Mutant::tighten(above_a_fifth, {4, 5})},
       .examples = {at(10), at(100), at(1000), at(Integer::parse("1e100"))},

@@ -87,6 +87,12 @@ TEST_CASE("bounds cnn plots the margins", "[bounds][cnn]") {
   CHECK(svg.find("bound &lt; 1/2") != std::string::npos);
 }
 
+TEST_CASE("bounds cnn names a threshold that its plot does not reach", "[bounds][cnn]") {
+  const ScratchFolder folder;
+  REQUIRE(bounds({"--n", "10", "--kappa", "8", "--L", "3", "--plot", folder.path("margins.svg")}).status == 0);
+  CHECK(folder.read("margins.svg").find("beyond the plot: bound &lt; 1/2") != std::string::npos);
+}
+
 TEST_CASE("bounds cnn refuses what the theorem excludes", "[bounds][cnn]") {
   const auto with = [](const char* name, const char* value) {
     return bounds({"--n", "1000", "--kappa", "2", "--L", "2", name, value});

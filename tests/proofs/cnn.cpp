@@ -88,3 +88,18 @@ TEST_CASE("cnn: in the figure of Lemma 7 the error stays below its bound, and is
   CHECK(ratio > 0.3);
   CHECK(ratio < 1);
 }
+
+TEST_CASE("cnn: a cover finer than a double's last place is not refuted", "[cnn]") {
+  const Claim claim = claim_named("cnn.lemma5");
+  for (const char* epsilon : {"1e-17", "1e-40", "1e-100"}) {
+    CAPTURE(epsilon);
+    const Case given = Case(claim.examples.front()).set("epsilon", Exact::parse(epsilon));
+    CHECK(try_case(claim, given).verdict() == Verdict::proved);
+  }
+}
+
+TEST_CASE("cnn: a case of Lemma 7 that asks for too much work is refused", "[cnn]") {
+  const Claim claim = claim_named("cnn.lemma7");
+  CHECK_THROWS_AS(try_case(claim, Case(claim.examples.front()).set("l", 10).set("delta", Rational(1, 2048))),
+                  InputError);
+}

@@ -63,6 +63,18 @@ TEST_CASE("Lemma 3 takes no step on which (11) is false", "[regression]") {
   CHECK(try_case(claim, given.set("L_n", 4)).verdict() == Verdict::proved);
 }
 
+TEST_CASE("Theorem 1 takes thousands of distinct inputs, and finds the two that are too close", "[regression]") {
+  const Claim claim = claim_named("regression.theorem1");
+  constexpr int n = 2000;
+  std::vector<Rational> X;
+  X.reserve(n);
+  for (int i = 0; i < n; ++i) X.emplace_back(i * 7 % n, n);
+  Case given = Case(claim.examples.front()).set("n", n).set("X", X).set("Y", std::vector(n, 1));
+  CHECK(try_case(claim, given).verdict() == Verdict::proved);
+  X.back() = X[5] + Rational(1, pow(Integer(n + 1), 3) + 1);
+  CHECK(try_case(claim, given.set("X", X)).failed_hypothesis.value().name == "distinct inputs are delta_n apart");
+}
+
 TEST_CASE("claims are found by id or by paper", "[registry]") {
   const std::vector<std::string> names{"regression.E4", "regression", "regression.E4"};
   const std::vector<Claim> claims = find_claims(names);

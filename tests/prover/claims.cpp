@@ -111,3 +111,25 @@ TEST_CASE("a single case names the hypothesis that it fails or the value that it
   CHECK_THROWS_AS(given.number("x"), InputError);
   CHECK_THROWS_AS(given.list("x", 3), InputError);
 }
+
+TEST_CASE("a repair that no case meets does not hold", "[claim]") {
+  Claim claim = bernoulli();
+  claim.erratum = Erratum{ErratumKind::misprint, "Assume the impossible."};
+  claim.mutants = {Mutant::drop("1 <= 0")};
+  claim.check = [](Trial& trial) {
+    trial.assume("1 <= 0", leq(1, 0));
+    trial.conclude("2 <= 0", leq(2, 0));
+  };
+  const ClaimResult result = verify(claim);
+  CHECK(result.verdict == Verdict::refuted);
+  CHECK_FALSE(result.repair_holds);
+}
+
+TEST_CASE("a check that breaks off before its last hypothesis refutes nothing", "[claim]") {
+  Claim claim = bernoulli();
+  claim.check = [](Trial& trial) {
+    trial.conclude("x >= 1", leq(1, trial.real("x")));
+    trial.assume("log x >= 0", leq(0, log(trial.real("x"))));
+  };
+  CHECK(try_case(claim, {{"x", -1}}).verdict() == Verdict::undecided);
+}

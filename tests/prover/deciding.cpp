@@ -59,6 +59,41 @@ TEST_CASE("a box on part of which a side is undefined is not proved", "[box]") {
   CHECK(decide_on_box(root, {{-1, 1}}, {.max_parts = 200}).verdict == Verdict::undecided);
 }
 
+TEST_CASE("poles and removable singularities in a box prove nothing false", "[box]") {
+  const auto on = [](const BoxInequality& inequality, const Range& side) {
+    return decide_on_box(inequality, {side}, {.max_parts = 1000}).verdict;
+  };
+  CHECK(on([](auto x) { return leq(1, 1 / x[0]); }, {0, 1}) == Verdict::proved);
+  CHECK(on([](auto x) { return leq(1, 1 / x[0]); }, {-1, 1}) == Verdict::refuted);
+  CHECK(on([](auto x) { return leq(1 / square(3 * x[0] - 1), Integer::parse("1e30")); }, {0, 1}) == Verdict::refuted);
+  CHECK(on([](auto x) { return leq(0 * (1 / (3 * x[0] - 1)), 1); }, {0, 1}) == Verdict::undecided);
+  CHECK(on([](auto x) { return leq(expm1(x[0]) / x[0], 2); }, {-1, 1}) == Verdict::undecided);
+  CHECK(on([](auto x) { return leq(log(log(x[0])), 5); }, {2, {}}) == Verdict::refuted);
+}
+
+TEST_CASE("a threshold lies above every pole", "[threshold]") {
+  const auto from = [](const InequalityInN& inequality) { return least_n(inequality).value().from; };
+  CHECK(from([](const Growth& n) { return leq(0, 1 / square(n - 5)); }) == 6);
+  CHECK(from([](const Growth& n) { return leq(0, pow(square(n - 5), -1)); }) == 6);
+  CHECK(from([](const Growth& n) { return leq(log(min(square(n - 5), 1)), 1); }) == 6);
+}
+
+TEST_CASE("an inequality that holds for long and then fails is not proved", "[threshold]") {
+  const std::vector<InequalityInN> late{
+      [](const Growth& n) { return leq(log(log(n)), 5); },
+      [](const Growth& n) { return leq(log(log(log(n))), 1000); },
+      [](const Growth& n) { return leq(-1, -log(n) / Integer::parse("1e400")); },
+      [](const Growth& n) { return leq(exp(pow(log(n), Rational(1001, 1000))), pow(n, 2)); },
+      [](const Growth& n) { return leq(max(1 / n, n / Integer::parse("1e400")), 1); },
+      [](const Growth& n) { return leq(n + pow(n, 2) / Integer::parse("1e400"), 2 * n); }};
+  for (std::size_t i = 0; i < late.size(); ++i) {
+    CAPTURE(i);
+    CHECK(holds_from(late[i], Exact(100)) == Verdict::undecided);
+    CHECK_FALSE(least_n(late[i]));
+    CHECK_FALSE(least_n(late[i], {.candidates = Candidates::powers_of_ten}));
+  }
+}
+
 TEST_CASE("a threshold is the least n from which the inequality keeps holding", "[threshold]") {
   const auto from = [](const InequalityInN& inequality) {
     const Threshold threshold = least_n(inequality).value();

@@ -307,3 +307,21 @@ TEST_CASE("cnn: values outside the theorem are refused", "[cnn]") {
   CHECK_THROWS_AS(onset(setting, Condition::S1), InputError);
   CHECK_THROWS_AS(risk_bound({}, 1), InputError);
 }
+
+TEST_CASE("cnn: the sums over the cubes are right with fewer and with more levels than inputs", "[cnn]") {
+  const Bits bits{128};
+  const std::int64_t levels = GENERATE(1, 9, 10, 40);
+  const Smoothness smoothness{Rational(2, 3), 5};
+  const MultiscaleBounds found = multiscale_bounds(patch_plan({3, 2}, smoothness, levels, 1000, 1, bits));
+  Integer terms = 1;
+  Interval squares(1, bits);
+  for (std::int64_t k = 1; k <= levels; ++k) {
+    const Integer cubes = pow((Integer(1) << k) + 1, 9);
+    terms += cubes;
+    squares += cubes * square(level_bound(9, smoothness, k, bits));
+  }
+  CHECK(found.terms.contains(Rational(terms)));
+  CHECK(found.terms.is_point() == (levels <= 10));
+  CHECK(found.squares.overlaps(squares));
+  CHECK(found.squares.relative_accuracy_bits() > 110);
+}

@@ -75,8 +75,8 @@ struct Claim {
   std::vector<std::string> cited = {};
 
   /// Marks a claim that is expected to be refuted. `check` is then the repaired statement, and the only mutant turns it
-  /// into the printed one. The runner reports the verdict on the printed form, and requires that no case refutes the
-  /// repaired form.
+  /// into the printed one. The runner reports the verdict on the printed form, and requires that the repaired form is
+  /// proved on all cases that meet its hypotheses, and that there is one.
   std::optional<Erratum> erratum = {};
 
   std::function<void(Trial&)> check = {};

@@ -55,7 +55,7 @@ struct ClaimResult {
   std::optional<Witness> witness;
   /// For an erratum, the printed statement is the one mutant.
   std::vector<MutantResult> mutants;
-  /// False if a case refutes an erratum's repaired form, or leaves it undecided.
+  /// False unless an erratum's repaired form had a case, and was proved on every one.
   bool repair_holds = true;
   std::vector<Note> notes;
 
