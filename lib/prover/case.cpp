@@ -35,7 +35,14 @@ bool Case::has(std::string_view name) const {
   return std::any_of(entries_.begin(), entries_.end(), [&](const Entry& e) { return e.name == name; });
 }
 
+Case Case::watched(std::set<std::string>& names) const {
+  Case copy = *this;
+  copy.read_ = &names;
+  return copy;
+}
+
 const Case::Entry& Case::entry(std::string_view name) const {
+  if (read_ != nullptr) read_->emplace(name);
   for (const Entry& candidate : entries_) {
     if (candidate.name == name) return candidate;
   }

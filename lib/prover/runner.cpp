@@ -1,5 +1,7 @@
 #include "squasher/prover/runner.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -181,7 +183,14 @@ Outcome try_case(const Claim& claim, const Case& given, const Mutant* mutant) {
 }
 
 ClaimResult verify_case(const Claim& claim, const Case& given, const Mutant* mutant) {
-  const Witness witness{given, try_case(claim, given, mutant)};
+  std::set<std::string> read;
+  const Witness witness{given, try_case(claim, given.watched(read), mutant)};
+  // A verdict that passed over a misspelt name would seem to speak of its values.
+  for (const Case::Entry& entry : given.entries()) {
+    if (witness.outcome.verdict() != Verdict::proved || read.contains(entry.name)) continue;
+    throw InputError(
+        fmt::format("{} does not read \"{}\" in this case; correct that name or remove it", claim.id, entry.name));
+  }
   Tally tally;
   tally.add(witness);
   ClaimResult result = tally.result();

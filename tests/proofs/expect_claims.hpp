@@ -25,6 +25,6 @@ inline squasher::ClaimResult check_claim(const std::string& id, std::uint64_t se
     CAPTURE(mutant.description);
     CHECK(mutant.counterexample);
   }
-  CHECK(try_case(claim, result.witness->given).verdict() == result.verdict);
+  CHECK(verify_case(claim, result.witness->given).verdict == result.verdict);
   return result;
 }

@@ -82,3 +82,15 @@ TEST_CASE("claims are found by id or by paper", "[registry]") {
   CHECK(claims.front().id == "regression.E4");
   CHECK_THROWS_AS(claim_named("regression.lemma10"), InputError);
 }
+
+TEST_CASE("weights under a misspelt name are not passed over", "[regression]") {
+  const Case given{{"d", 1}, {"k0", 2}, {"L", 2}, {"n", 5}, {"C", std::vector(7, 0)}};
+  CHECK_THROWS_WITH(verify_case(claim_named("regression.lemma7"), given), Catch::Contains("does not read \"C\""));
+}
+
+TEST_CASE("every example can be replayed alone", "[registry]") {
+  for (const Claim& claim : find_claims({})) {
+    CAPTURE(claim.id);
+    for (const Case& example : claim.examples) CHECK_NOTHROW(verify_case(claim, example));
+  }
+}

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,10 +59,14 @@ class Case {
   [[nodiscard]] const std::vector<Exact>& list(std::string_view name) const { return entry(name).values; }
   [[nodiscard]] const std::vector<Exact>& list(std::string_view name, std::size_t size) const;
 
-  friend bool operator==(const Case&, const Case&) = default;
+  /// A copy that adds to `names` each name whose value is asked for. It is for one thread, while `names` lives.
+  [[nodiscard]] Case watched(std::set<std::string>& names) const;
+
+  friend bool operator==(const Case& a, const Case& b) { return a.entries_ == b.entries_; }
 
  private:
   std::vector<Entry> entries_;
+  std::set<std::string>* read_ = nullptr;
 };
 
 /// For people: "n = 5, x = (0.5, ~0.707107)". Long numbers are rounded, and lists cut off after `longest` numbers.

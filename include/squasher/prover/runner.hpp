@@ -73,6 +73,7 @@ struct ClaimResult {
 [[nodiscard]] Outcome try_case(const Claim& claim, const Case& given, const Mutant* mutant = nullptr);
 
 /// A claim's result on that one case, with no search and no mutants.
+/// Throws InputError instead of proving a case that has a value which the check did not read.
 [[nodiscard]] ClaimResult verify_case(const Claim& claim, const Case& given, const Mutant* mutant = nullptr);
 
 }  // namespace squasher
