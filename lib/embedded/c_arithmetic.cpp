@@ -10,7 +10,7 @@ constexpr std::string_view types = R"(typedef {word} @_word;
 typedef {sum} @_sum;
 
 /* C leaves >> on a negative number to the compiler. This does not compile unless it rounds down. */
-typedef char @_shifts_round_down[((@_sum)-3 >> 1) == -2 && ((int32_t)-3 >> 1) == -2 ? 1 : -1];
+typedef char @_shifts_round_down[((int64_t)-3 >> 1) == -2 && ((int32_t)-3 >> 1) == -2 ? 1 : -1];
 
 /* Inlined, the layers compete for registers and copy their words about the stack. */
 #if defined(__GNUC__)
@@ -59,7 +59,8 @@ static inline @_sum @_rescale(@_sum s, int shift) {{
 )";
 
 constexpr std::string_view linear_kernel = R"(
-/* sigma(z) - 1/2, from {argument} to {result} fraction bits. A word is a line's left end, and its low bits are the slope. */
+/* sigma(z * {scale} * 2^-{argument}) - 1/2, with {result} fraction bits.
+   A word is a line's left end, and its low bits are the slope. */
 static inline @_word @_sigmoid(@_sum z) {{
   const int32_t at = @_saturate_argument(z);
   const int32_t line = (@_table + {middle})[at >> {position}];
@@ -114,11 +115,11 @@ CPart kernel_of(const Variant& variant, Sigmoid16 kernel) {
   CPart part = table_of(kernel);
   const int argument_width = std::bit_width(static_cast<std::uint32_t>(kernel.limit));
   part.text += saturation(variant, "saturate_argument", WordRange::of_bits(argument_width), argument_width);
-  part.text +=
-      fmt::format(fmt::runtime(linear_kernel), arg("argument", kernel.argument_bits), arg("result", kernel.result_bits),
-                  arg("middle", kernel.segments / 2), arg("position", kernel.position_bits),
-                  arg("slope_mask", mask(kernel.slope_bits)), arg("position_mask", mask(kernel.position_bits)),
-                  arg("drop", kernel.fine_bits - kernel.result_bits));
+  part.text += fmt::format(fmt::runtime(linear_kernel), arg("scale", kernel.argument_scale),
+                           arg("argument", kernel.argument_bits), arg("result", kernel.result_bits),
+                           arg("middle", kernel.segments / 2), arg("position", kernel.position_bits),
+                           arg("slope_mask", mask(kernel.slope_bits)), arg("position_mask", mask(kernel.position_bits)),
+                           arg("drop", kernel.fine_bits - kernel.result_bits));
   return part;
 }
 

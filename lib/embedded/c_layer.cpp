@@ -19,13 +19,15 @@ class Block {
 
   /// The array of this struct for the blocks that start at these rows.
   [[nodiscard]] CPart constants(const std::vector<std::size_t>& starts) const {
-    std::string text = fmt::format(
-        "\nstatic const struct {0}_block {{\n  @_sum bias[{1}];\n  @_word weight[{2}]{3};\n  int8_t shift[{1}];\n}} "
-        "{0}[{4}] = {{\n",
-        name_, rows_, rows_ * inputs(), step_ == 2 ? " @_ALIGNED" : "", starts.size());
+    const bool multiplies = layer_.has_multipliers();
+    std::string text = fmt::format("\nstatic const struct {}_block {{\n  @_sum bias[{}];\n", name_, rows_);
+    text += fmt::format("  @_word weight[{}]{};\n", rows_ * inputs(), step_ == 2 ? " @_ALIGNED" : "");
+    text += fmt::format("  {}[{}];\n}} {}[{}] = {{\n", multiplies ? "int32_t multiplier" : "int8_t shift", rows_, name_,
+                        starts.size());
     for (const std::size_t start : starts) text += initializer(std::span(layer_.rows).subspan(start, rows_));
     const auto sum_bytes = static_cast<std::size_t>(variant_.sum_bits / 8);
-    const std::size_t bytes = rows_ * (sum_bytes + inputs() * static_cast<std::size_t>(variant_.word_bits / 8) + 1);
+    const std::size_t bytes =
+        rows_ * (sum_bytes + inputs() * static_cast<std::size_t>(variant_.word_bits / 8) + (multiplies ? 4 : 1));
     return {text + "};\n", {.constants = starts.size() * ((bytes + sum_bytes - 1) / sum_bytes * sum_bytes)}};
   }
 
@@ -43,9 +45,7 @@ class Block {
     }
     text += products(inputs() - looped, indent);
     for (std::size_t r = 0; r < rows_; ++r) {
-      const std::string shifted = fmt::format(
-          fmt::runtime(shifts_left(layer_) ? "@_rescale(s{0}, b->shift[{0}])" : "s{0} >> b->shift[{0}]"), r);
-      text += fmt::format("{}y[{}] = {}({});\n", indent, r, finisher(), shifted);
+      text += fmt::format("{}y[{}] = {}({});\n", indent, r, finisher(), scaled_sum(r));
     }
     const std::size_t printed = inputs() - looped + (looped > 0 ? turn : 0);
     const std::size_t per_neuron = variant_.sum_bits == 32 ? 32 : 70;
@@ -55,6 +55,14 @@ class Block {
  private:
   [[nodiscard]] std::size_t inputs() const { return layer_.shape.inputs; }
 
+  [[nodiscard]] std::string scaled_sum(std::size_t r) const {
+    if (layer_.has_multipliers()) {
+      return fmt::format("(@_sum)(((int64_t)s{0} * b->multiplier[{0}]) >> {1})", r, ProgramRow::multiplier_shift);
+    }
+    return shifts_left(layer_) ? fmt::format("@_rescale(s{0}, b->shift[{0}])", r)
+                               : fmt::format("s{0} >> b->shift[{0}]", r);
+  }
+
   [[nodiscard]] const char* finisher() const {
     if (is_smooth(layer_.shape.activation)) return "@_sigmoid";
     return layer_.shape.activation == Activation::relu ? "(@_word)@_relu" : "(@_word)@_saturate";
@@ -62,10 +70,10 @@ class Block {
 
   [[nodiscard]] std::string initializer(std::span<const ProgramRow> rows) const {
     std::vector<std::int64_t> biases;
-    std::vector<int> shifts;
+    std::vector<std::int32_t> scales;
     for (const ProgramRow& row : rows) {
       biases.push_back(row.bias);
-      shifts.push_back(std::max(row.shift, 2 - variant_.sum_bits));
+      scales.push_back(layer_.has_multipliers() ? row.multiplier : std::max(row.shift, 2 - variant_.sum_bits));
     }
     std::vector<std::int32_t> weights;
     for (std::size_t j = 0; j < inputs(); j += step_) {
@@ -73,7 +81,7 @@ class Block {
       for (const ProgramRow& row : rows) std::copy_n(&row.weights[j], count, std::back_inserter(weights));
     }
     return fmt::format("    {{{{{}}},\n     {{{}}},\n     {{{}}}}},\n", c_list(c_integers(biases), "      "),
-                       c_list(c_integers(weights), "      "), c_list(c_integers(shifts), "      "));
+                       c_list(c_integers(weights), "      "), c_list(c_integers(scales), "      "));
   }
 
   /// Adds the products with the `count` words from v on.

@@ -34,10 +34,11 @@ struct Reading {
   Ball per_unit;
 };
 
-/// The shifted sum stands for offset + unit * (sum / 2^shift - dropped), with 0 <= dropped <= 1 - 2^-shift.
-/// Subtracts that, as an affine function of the values below, from the target's `weights`, and negates them.
+/// The shifted sum stands for offset + unit * (sum * multiplier / 2^shift - dropped), with 0 <= dropped <= 1 -
+/// 2^-shift. Subtracts that, as an affine function of the values below, from the target's `weights`, and negates them.
 void turn_into_deviation(Ball* weights, const ProgramRow& row, const Meaning& argument, const Reading* below) {
-  const Ball sum_unit(ldexp(Interval(argument.unit), -row.shift));
+  const Ball last_bit(ldexp(Interval(argument.unit), -row.shift));
+  const Ball sum_unit = last_bit * Ball(row.multiplier);
   Ball constant = Ball(row.bias) * sum_unit;
   for (std::size_t j = 0; j < row.weights.size(); ++j) {
     const Ball weight = Ball(static_cast<double>(row.weights[j])) * (sum_unit * below[j].per_unit);
@@ -45,7 +46,7 @@ void turn_into_deviation(Ball* weights, const ProgramRow& row, const Meaning& ar
     weights[1 + j] = weight - weights[1 + j];
   }
   weights[0] = Ball(argument.offset) - weights[0] + constant;
-  if (row.shift > 0) weights[0] -= (Ball(argument.unit) - sum_unit) * Ball(0.5, 0.5);
+  if (row.shift > 0) weights[0] -= (Ball(argument.unit) - last_bit) * Ball(0.5, 0.5);
 }
 
 }  // namespace

@@ -22,8 +22,9 @@ auto with_kernel(const Variant& variant, Use use) {
 
 /// What a kernel's argument stands for.
 [[nodiscard]] inline Meaning smooth_argument(const Variant& variant, Activation activation) {
-  const int bits = with_kernel(variant, [](auto kernel) { return kernel.argument_bits; });
-  return {0, std::ldexp(activation == Activation::tanh ? 0.5 : 1.0, -bits)};
+  const double unit =
+      with_kernel(variant, [](auto kernel) { return std::ldexp(kernel.argument_scale, -kernel.argument_bits); });
+  return {0, activation == Activation::tanh ? unit / 2 : unit};
 }
 
 /// What its result stands for.

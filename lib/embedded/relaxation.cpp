@@ -92,4 +92,20 @@ Relaxation relax(Activation activation, Bounds z, Bounds clamp) {
   return activation == Activation::sigmoid ? relax_sigmoid(z) : relax_tanh(z);
 }
 
+Relaxation relax_slope(Activation activation, Bounds z, Bounds slopes) {
+  const Ball p = ball_of(slopes);
+  const double width = z.approx_width();
+  if (!is_smooth(activation) || !(1e-6 < width && width < 8)) return {0, p, {}, {}};
+  // With k = 1 for the sigmoid and 2 for tanh, g' = k^2 sigma'(kz) and g''' = g' (k^2 - 6 g').
+  const double k = activation == Activation::tanh ? 2 : 1;
+  const Ball left = Ball(k * k) * sample(k * z.lower).slope;
+  const Ball right = Ball(k * k) * sample(k * z.upper).slope;
+  const Ball chord((right.midpoint() - left.midpoint()) / width);
+  const Bounds at_ends = hull(bounds_of(left - chord * Ball(z.lower)), bounds_of(right - chord * Ball(z.upper)));
+  // A function departs from its chord by its second derivative times -[0, width^2 / 8].
+  const Bounds bend = hull(bounds_of(p * (Ball(k * k) - Ball(6.0) * p)), {0, 0});
+  const Ball span = Ball(z.upper) - Ball(z.lower);
+  return {chord.midpoint(), ball_of(at_ends) - ball_of(bend) * (span * span * Ball(0.125)), {}, {}};
+}
+
 }  // namespace squasher::embedded

@@ -26,4 +26,7 @@ struct Relaxation {
 /// The slope is the chord's. Sigmoid and tanh ignore `clamp`.
 [[nodiscard]] Relaxation relax(Activation activation, Bounds z, Bounds clamp);
 
+/// Only `slope` and `offset`, for the activation's derivative, whose values on z are within `slopes`.
+[[nodiscard]] Relaxation relax_slope(Activation activation, Bounds z, Bounds slopes);
+
 }  // namespace squasher::embedded

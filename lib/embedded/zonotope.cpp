@@ -67,13 +67,78 @@ void AffineForms::scale(std::size_t neuron, double factor) {
   ArrayOps<Ball>::multiply_each(row, factors.data(), columns_);
 }
 
-std::vector<Ball> AffineForms::ranges() const {
+AffineForms AffineForms::pulled_back(const ChainLayer<Ball>& layer) const {
+  AffineForms result(0, symbols());
+  result.entries_ = pull_back(layer, entries_, entries_.size() / layer.neurons());
+  return result;
+}
+
+AffineForms AffineForms::pulled_back_naming_radii(const ChainLayer<Ball>& layer) const {
+  const std::size_t per_neuron = neurons() / layer.neurons();
+  AffineForms stripped = *this;
+  std::vector<Ball> radii(neurons());
+  for (std::size_t at = 0; at < neurons(); ++at) {
+    Ball& named = stripped.centre(at);
+    if (!named.is_finite()) continue;
+    radii[at] = Ball(named.radius());
+    named = Ball(named.midpoint());
+  }
+  const AffineForms known = stripped.pulled_back(layer);
+  AffineForms result(known.neurons(), symbols() + layer.neurons());
+  const std::size_t width = result.columns_;
+  for (std::size_t at = 0; at < known.neurons(); ++at)
+    std::copy_n(&known.entries_[at * columns_], columns_, &result.centre(at));
+  for (std::size_t i = 0; i < layer.neurons(); ++i) {
+    ArrayOps<Ball>::multiply_add(
+        {.out = {&result.centre(layer.first_input(i) * per_neuron) + columns_ + i, width, per_neuron * width},
+         .start = {},
+         .left = {&radii[i * per_neuron], 1, 0},
+         .right = {layer.row(i) + 1, 0, 1},
+         .rows = per_neuron,
+         .columns = layer.shape.inputs,
+         .terms = 1});
+  }
+  return result;
+}
+
+/// (a + A)(b + B) = (a + A) b + a B + A B, where A and B are the symbols' parts.
+AffineForms AffineForms::times(const AffineForms& factors) const {
+  AffineForms result(neurons(), symbols());
+  const std::size_t per_factor = neurons() / factors.neurons();
+  const std::vector<Ball> ours = sums(Ball(), 0);
+  const std::vector<Ball> theirs = factors.sums(Ball(), 0);
+  for (std::size_t i = 0; i < factors.neurons(); ++i) {
+    const Ball* factor = &factors.entries_[i * factors.columns_];
+    const Ball* first = &entries_[i * per_factor * columns_];
+    Ball* out = &result.centre(i * per_factor);
+    for (std::size_t k = 0; k < per_factor; ++k) out[k * columns_] = ours[i * per_factor + k] * theirs[i];
+    ArrayOps<Ball>::multiply_add(
+        {{out, 0, 1}, {out, 0, 1}, {factor, 0, 0}, {first, 0, 1}, 1, per_factor * columns_, 1});
+    const Strided<Ball> rest{out + 1, columns_, 1};
+    ArrayOps<Ball>::multiply_add(
+        {rest, {rest.data, columns_, 1}, {first, columns_, 0}, {factor + 1, 0, 1}, per_factor, factors.symbols(), 1});
+  }
+  return result;
+}
+
+AffineForms AffineForms::truncated(std::size_t count) const {
+  AffineForms result(neurons(), count);
+  const std::vector<Ball> centres = sums(Ball(1.0), count);
+  for (std::size_t i = 0; i < centres.size(); ++i) {
+    std::copy_n(&entries_[i * columns_], 1 + count, &result.centre(i));
+    result.centre(i) = centres[i];
+  }
+  return result;
+}
+
+std::vector<Ball> AffineForms::sums(const Ball& centre_factor, std::size_t first_symbol) const {
   std::vector<Ball> result(neurons());
-  std::vector<Ball> symbols(columns_, Ball(0, 1));
-  symbols.front() = Ball(1.0);
+  std::vector<Ball> factors(columns_, Ball(0, 1));
+  std::fill_n(factors.begin(), 1 + first_symbol, Ball());
+  factors.front() = centre_factor;
   ArrayOps<Ball>::multiply_add({.out = {result.data(), 0, 1},
                                 .start = {},
-                                .left = {symbols.data(), 0, 1},
+                                .left = {factors.data(), 0, 1},
                                 .right = {entries_.data(), 1, columns_},
                                 .rows = 1,
                                 .columns = neurons(),

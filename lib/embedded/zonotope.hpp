@@ -19,6 +19,7 @@ class AffineForms {
       : columns_(1 + symbols), entries_(neurons * columns_) {}
 
   [[nodiscard]] std::size_t neurons() const { return entries_.size() / columns_; }
+  [[nodiscard]] std::size_t symbols() const { return columns_ - 1; }
   [[nodiscard]] Ball& centre(std::size_t neuron) { return entries_[neuron * columns_]; }
 
   /// Turns the `count` largest radii into symbols, so that they can cancel in later layers. Only `mapped` may follow.
@@ -30,7 +31,16 @@ class AffineForms {
   void add_product(const ChainLayer<Ball>& layer, const AffineForms& below);
   void scale(std::size_t neuron, double factor);
 
-  [[nodiscard]] std::vector<Ball> ranges() const;
+  /// The transposed weights times these forms, of which there may be several per neuron.
+  [[nodiscard]] AffineForms pulled_back(const ChainLayer<Ball>& layer) const;
+  /// The same, with a new symbol for each neuron's radius. A neuron's several forms share it, so they must never meet.
+  [[nodiscard]] AffineForms pulled_back_naming_radii(const ChainLayer<Ball>& layer) const;
+  /// Each form times its neuron's in `factors`, whose symbols are the first of ours.
+  [[nodiscard]] AffineForms times(const AffineForms& factors) const;
+  /// With only the first `count` symbols; the others go into the radii.
+  [[nodiscard]] AffineForms truncated(std::size_t count) const;
+
+  [[nodiscard]] std::vector<Ball> ranges() const { return sums(Ball(1.0), 0); }
 
  private:
   /// A symbol that only one form has so far.
@@ -38,6 +48,9 @@ class AffineForms {
     std::size_t neuron;
     Ball coefficient;
   };
+
+  /// Per form, centre * `centre_factor` plus the range of its symbols from `first_symbol` on.
+  [[nodiscard]] std::vector<Ball> sums(const Ball& centre_factor, std::size_t first_symbol) const;
 
   std::size_t columns_;
   std::vector<Ball> entries_;

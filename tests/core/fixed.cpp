@@ -154,11 +154,11 @@ void check_every_argument() {
     last = value;
   }
   CAPTURE(T::fraction_bits, Result::fraction_bits);
-  CHECK(worst <= 0.76);
+  CHECK(worst <= 0.67);
   CHECK(monotone);
 }
 
-TEST_CASE("the 16-bit sigmoid is monotone and within 0.76 ulp on every input") {
+TEST_CASE("the 16-bit sigmoid is monotone and within 0.67 ulp on every input") {
   check_every_argument<Q12, Q15>();
   check_every_argument<Q12, Q12>();
   check_every_argument<Q15, Q15>();

@@ -108,11 +108,11 @@ double check_program(const BoxedModel& boxed, const Quantized& quantized, std::s
   return ratio;
 }
 
-TEST_CASE("on the trained networks the bound is near the error found") {
+TEST_CASE("on the trained networks the bound is at most 3 times the error found") {
   for (const ListedModel& listed : {iris, diabetes, cancer}) {
     CAPTURE(listed.name);
     const BoxedModel boxed = load(listed);
-    CHECK(check_program(boxed, quantize(boxed.model, boxed.box), 200'000, "-O2") <= 3.5);
+    CHECK(check_program(boxed, quantize(boxed.model, boxed.box), 200'000, "-O2") <= 3);
     for (const Variant& variant : variants)
       check_program(boxed, quantize(boxed.model, boxed.box, options_for(variant)), 5000);
   }
@@ -183,6 +183,24 @@ TEST_CASE("inputs in mixed units each keep their own precision") {
   CHECK(check_program(boxed, quantized, 100'000) < 1.5);
 }
 
+TEST_CASE("the printed 16-bit sigmoid is monotone and within 0.7 ulp on every input") {
+  const Model model = multilayer({{1, 1, Activation::sigmoid}}, {"0", "1"});
+  for (const bool small_table : {false, true}) {
+    const Quantized quantized = quantize(model, parse_box("-8:32767/4096", 1), {.small_table = small_table});
+    REQUIRE((quantized.program.inputs[0].fraction_bits == 12 && quantized.program.outputs[0].fraction_bits == 15));
+    CHECK(quantized.errors[0].bound_on_grid <= Rational(7, 327'680));
+    const CompiledNetwork compiled(quantized, with_ubsan);
+    Integers results;
+    double worst = 0;
+    for (std::int32_t z = -32768; z <= 32767; ++z) {
+      results.push_back(compiled(Integers{z}).front());
+      worst = std::max(worst, std::abs(16384 + results.back() - 32768 * sigmoid(z / 4096.0)));
+    }
+    CHECK(std::is_sorted(results.begin(), results.end()));
+    CHECK(worst <= 32768 * quantized.errors[0].bound_on_grid.to_double());
+  }
+}
+
 TEST_CASE("extreme weights and boxes give a true bound") {
   const auto [weight, box] = GENERATE(table<const char*, const char*>({{"1e200", "-1:1"},
                                                                        {"1e-300", "-1:1"},
@@ -212,7 +230,7 @@ TEST_CASE("the overflow proof covers partial sums, to the last unit") {
   const std::array<WordRange, 2> below = {{{32767, 32767}, {32767, 32767}}};
   const std::int64_t room = WordRange::of_bits(32).upper - 32767 * 32767;
   const auto passes = [&](std::int64_t bias) {
-    return prove_no_overflow({}, Activation::identity, {{32767, -32767}, bias, 16, {}}, below).has_value();
+    return prove_no_overflow({}, Activation::identity, {{32767, -32767}, bias, 1, 16}, below).has_value();
   };
   CHECK((passes(room) && passes(-room - 1)));
   CHECK_FALSE((passes(room + 1) || passes(-room - 2)));
@@ -228,7 +246,7 @@ TEST_CASE("a tolerance picks the cheapest variant that meets it") {
                       quantized.meets_tolerance);
   };
   CHECK(chosen("0.1") == std::tuple(16, 32, true));
-  CHECK(chosen("0.005") == std::tuple(16, 64, true));
+  CHECK(chosen("0.0043") == std::tuple(16, 64, true));
   CHECK(chosen("1e-5") == std::tuple(32, 64, true));
   CHECK(chosen("1e-12") == std::tuple(32, 64, false));
 }

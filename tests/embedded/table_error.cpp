@@ -22,7 +22,7 @@ void check_tails() {
     CHECK(Kernel::value(z) == half);
     CHECK(Kernel::value(-z - 1) == -half);
   }
-  const Interval tail = sigmoid(ldexp(Interval(-Kernel::limit, bits), -Kernel::argument_bits));
+  const Interval tail = sigmoid(ldexp(Interval(-Kernel::limit * Kernel::argument_scale, bits), -Kernel::argument_bits));
   CHECK(at_most(ldexp(tail, Kernel::result_bits), claimed_error<Kernel>()) == Verdict::proved);
 }
 
@@ -31,7 +31,8 @@ TEMPLATE_TEST_CASE("a 16-bit kernel is monotone and within its error at every ar
   double worst = 0;
   bool monotone = true;
   for (std::int64_t z = -TestType::limit - 1; z <= TestType::limit; ++z) {
-    const Ball truth = sigmoid(Ball(std::ldexp(static_cast<double>(z), -TestType::argument_bits)));
+    const Ball truth =
+        sigmoid(Ball(std::ldexp(static_cast<double>(z * TestType::argument_scale), -TestType::argument_bits)));
     const Ball error = truth - Ball(0.5 + std::ldexp(TestType::value(z), -TestType::result_bits));
     worst = std::max({worst, error.upper(), -error.lower()});
     monotone = monotone && TestType::value(z - 1) <= TestType::value(z);

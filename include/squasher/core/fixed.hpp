@@ -153,7 +153,11 @@ class Fixed {
   /// c(raw 2^-Fraction), kept within +-1/2.
   static constexpr std::int64_t centred_sigmoid(std::int64_t raw) {
     constexpr std::int64_t half = std::int64_t{1} << (Kernel::fine_bits - 1);
-    const std::int64_t argument = std::clamp(raw, -32 * unit, 32 * unit) << (Kernel::argument_bits - Fraction);
+    std::int64_t argument = std::clamp(raw, -32 * unit, 32 * unit) << (Kernel::argument_bits - Fraction);
+    if constexpr (Kernel::argument_scale != 1) {
+      constexpr std::int64_t reciprocal = (std::int64_t{1} << 36) / Kernel::argument_scale;
+      argument = shift_rounded<FixedRounding::nearest_up>(argument * reciprocal, 36);
+    }
     return std::clamp<std::int64_t>(Kernel::fine(argument), -half, half);
   }
 

@@ -35,16 +35,16 @@ inline constexpr std::int64_t one = std::int64_t{1} << 60;
   return rough + multiply(rough, one - multiply(x, rough));
 }
 
-/// The near-best polynomial in u, on [-1/2, 1/2], for the tail t(u) = sigma(-a - u 2^-step_bits), given e = exp(-a).
+/// The near-best polynomial in u, on [-1/2, 1/2], for the tail t(u) = sigma(-a - u step), given e = exp(-a).
 template <std::size_t Degree>
-[[nodiscard]] constexpr std::array<std::int64_t, Degree + 1> fit_tail(std::int64_t e, int step_bits) {
+[[nodiscard]] constexpr std::array<std::int64_t, Degree + 1> fit_tail(std::int64_t e, std::int64_t step) {
   constexpr int order = 2 * Degree + 1;
-  // Taylor coefficients, from t' = 2^-step_bits (t^2 - t).
+  // Taylor coefficients, from t' = step (t^2 - t).
   std::int64_t series[order + 1] = {multiply(e, reciprocal(one + e))};
   for (int k = 0; k < order; ++k) {
     std::int64_t square = 0;
     for (int i = 0; i <= k; ++i) square += multiply(series[i], series[k - i]);
-    series[k + 1] = ((square - series[k]) >> step_bits) / (k + 1);
+    series[k + 1] = multiply(square - series[k], step) / (k + 1);
   }
   // Each surplus power goes by subtracting a multiple of its Chebyshev polynomial.
   for (int n = order; n > static_cast<int>(Degree); --n) {
@@ -59,13 +59,13 @@ template <std::size_t Degree>
   return fit;
 }
 
-/// Calls use(segment, fit_tail(...)) for the first `segments` segments of width 2^-step_bits from 0 on.
+/// Calls use(segment, fit_tail(...)) for the first `segments` segments of width `step` <= 1 from 0 on.
 template <std::size_t Degree, class Use>
-constexpr void fit_segments(std::size_t segments, int step_bits, Use use) {
-  std::int64_t at_centre = exp(-(one >> (step_bits + 1)));
+constexpr void fit_segments(std::size_t segments, std::int64_t step, Use use) {
+  std::int64_t at_centre = exp(-step / 2);
   const std::int64_t ratio = multiply(at_centre, at_centre);
   for (std::size_t segment = 0; segment < segments; ++segment) {
-    use(segment, fit_tail<Degree>(at_centre, step_bits));
+    use(segment, fit_tail<Degree>(at_centre, step));
     at_centre = multiply(at_centre, ratio);
   }
 }

@@ -2,7 +2,7 @@
 
 // Integer kernels for the centred sigmoid c(z) = sigma(z) - 1/2, which needs one bit less than sigma.
 // `Fixed` and the C code of `quantize` both use them. A kernel has:
-//   fine(z)  c(z 2^-argument_bits) with `fine_bits` fraction bits;
+//   fine(z)  c(z * argument_scale * 2^-argument_bits) with `fine_bits` fraction bits;
 //   value(z) the same, rounded to `result_bits`;
 //   error_in_hundredths, a proved bound on the error of value(z) for every z, in hundredths of its last place.
 
@@ -15,14 +15,15 @@
 
 namespace squasher {
 
-/// One line per 1/32 on [-16, 16), monotone after rounding. A table word is the line's value at the left end, plus
-/// the rounding half, and its low 13 bits double as the slope.
+/// 1024 lines on [-11.25, 11.25), beyond which the result is +-1/2; monotone after rounding. A table word is the line's
+/// value at the left end, plus the rounding half, and its low bits double as the slope.
 /// It is a template so that only its users spend compile time on the table.
 template <int ErrorInHundredths>
 struct LinearSigmoid {
-  static constexpr int argument_bits = 16;
-  static constexpr int position_bits = 11;
-  static constexpr int slope_bits = 13;
+  static constexpr int argument_scale = 45;
+  static constexpr int argument_bits = 23;
+  static constexpr int position_bits = 12;
+  static constexpr int slope_bits = 12;
   static constexpr int fine_bits = 31;
   static constexpr int result_bits = 15;
   static constexpr int error_in_hundredths = ErrorInHundredths;
@@ -36,7 +37,8 @@ struct LinearSigmoid {
 
   static constexpr std::array<std::int32_t, segments> table = [] {
     std::array<std::int32_t, segments> words{};
-    q60::fit_segments<1>(segments / 2, argument_bits - position_bits, [&words](std::size_t segment, auto tail) {
+    constexpr std::int64_t step = argument_scale * (q60::one >> (argument_bits - position_bits));
+    q60::fit_segments<1>(segments / 2, step, [&words](std::size_t segment, auto tail) {
       const std::int64_t slope = q60::round_to(-tail[1], fine_bits - position_bits);
       const auto word = [slope](std::int64_t at_centre) {
         const std::int64_t at_left = q60::round_to(at_centre, fine_bits) - (slope << (position_bits - 1)) + half;
@@ -78,6 +80,7 @@ struct PolynomialLayout {
 template <PolynomialLayout Layout>
 struct PolynomialSigmoid {
   static constexpr PolynomialLayout layout = Layout;
+  static constexpr int argument_scale = 1;
   static constexpr int argument_bits = Layout.argument_bits;
   static constexpr int position_bits = Layout.argument_bits - Layout.step_bits;
   static constexpr int fine_bits = 32 + Layout.step_bits;
@@ -88,11 +91,12 @@ struct PolynomialSigmoid {
 
   static constexpr std::array<std::int32_t, Layout.segments* terms> table = [] {
     std::array<std::int32_t, Layout.segments * terms> words{};
-    q60::fit_segments<Layout.degree>(Layout.segments, Layout.step_bits, [&words](std::size_t segment, auto tail) {
-      for (std::size_t k = 0; k < terms; ++k) {
-        words[segment * terms + k] = static_cast<std::int32_t>(q60::round_to(tail[k], k == 0 ? 32 : fine_bits));
-      }
-    });
+    q60::fit_segments<Layout.degree>(
+        Layout.segments, q60::one >> Layout.step_bits, [&words](std::size_t segment, auto tail) {
+          for (std::size_t k = 0; k < terms; ++k) {
+            words[segment * terms + k] = static_cast<std::int32_t>(q60::round_to(tail[k], k == 0 ? 32 : fine_bits));
+          }
+        });
     return words;
   }();
 
@@ -117,7 +121,7 @@ struct PolynomialSigmoid {
 };
 
 /// 4096 bytes, one load and one multiplication.
-using Sigmoid16 = LinearSigmoid<76>;
+using Sigmoid16 = LinearSigmoid<64>;
 /// 240 bytes.
 using SmallSigmoid16 = PolynomialSigmoid<PolynomialLayout{
     .argument_bits = 16, .result_bits = 15, .step_bits = 0, .segments = 12, .degree = 4, .error_in_hundredths = 59}>;

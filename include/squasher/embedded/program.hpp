@@ -5,7 +5,7 @@
 //
 // Each input is clamped to its range. Then each neuron computes
 //   sum  = bias + weights * words of the layer below     exactly, in `sum_bits` bits;
-//   v    = sum >> shift                                  rounding down; a negative shift goes left and saturates;
+//   v    = sum * multiplier >> shift                     rounding down; a negative shift goes left and saturates;
 //   word = the kernel of core/fixed_sigmoid.hpp at v     for sigmoid and tanh,
 //          v clamped to [0, largest word]                for ReLU,
 //          v clamped to a word                           for the identity.
@@ -55,11 +55,15 @@ struct Meaning {
 };
 
 struct ProgramRow {
-  std::vector<std::int32_t> weights;
+  /// A multiplier other than 1 comes with this shift, and a layer has one in every row or in none.
+  static constexpr int multiplier_shift = 32;
+
+  std::vector<std::int32_t> weights = {};
   std::int64_t bias = 0;
+  std::int32_t multiplier = 1;
   int shift = 0;
   /// That of the neuron's word. The program never computes with it.
-  Meaning meaning;
+  Meaning meaning = {};
 };
 
 /// `groups` dense layers of one shape side by side, each on its own stretch of the words below.
@@ -68,6 +72,7 @@ struct ProgramLayer {
   std::size_t groups = 1;
   std::vector<ProgramRow> rows;
 
+  [[nodiscard]] bool has_multipliers() const { return rows.front().multiplier != 1; }
   /// The place of the first word that a row reads.
   [[nodiscard]] std::size_t first_input(std::size_t row) const { return row / shape.neurons * shape.inputs; }
 };
@@ -83,7 +88,8 @@ struct Program {
 [[nodiscard]] std::vector<std::int32_t> run(const Program& program, std::span<const std::int32_t> input);
 
 /// The range of a neuron's word, given those of the words it reads. It is empty unless, in exact arithmetic, the
-/// weights fit a word, the shift is narrower than a sum, and the bias plus any of the products fits a sum.
+/// weights fit a word, the bias plus any of the products fits a sum, the sum times the multiplier fits 64 bits,
+/// and the shift is narrower than what it shifts.
 [[nodiscard]] std::optional<WordRange> prove_no_overflow(const Variant& variant, Activation activation,
                                                          const ProgramRow& row, std::span<const WordRange> below);
 
