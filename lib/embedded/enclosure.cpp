@@ -9,8 +9,17 @@ std::vector<Ball> identity_matrix(std::size_t size) {
   return matrix;
 }
 
-/// Substitutes the relaxations from the top down. That bounds the last pre-activations as if every radius had been
-/// named, for one column per output.
+/// A product by its ends, as the ball product of two wide factors is up to half as wide again.
+Ball times_slopes(const Ball& factor, Bounds slopes) {
+  if (slopes.lower == slopes.upper) return slopes.lower == 1 ? factor : factor * Ball(slopes.lower);
+  const Bounds ends = bounds_of(factor);
+  if (!ends.is_finite()) return Ball::whole_line();
+  return ball_of({(Ball(ends.lower) * Ball(ends.lower < 0 ? slopes.upper : slopes.lower)).lower(),
+                  (Ball(ends.upper) * Ball(ends.upper < 0 ? slopes.lower : slopes.upper)).upper()});
+}
+
+}  // namespace
+
 void substitute_back(const Chain<Ball>& chain, const Box& box, ChainEnclosure& enclosure) {
   const std::size_t outputs = chain.back().neurons();
   std::vector<Ball> totals(outputs);
@@ -36,17 +45,6 @@ void substitute_back(const Chain<Ball>& chain, const Box& box, ChainEnclosure& e
   for (std::size_t k = 0; k < outputs; ++k) last[k] = intersect(last[k], bounds_of(totals[k]));
   enclosure.trend = std::move(coefficients);
 }
-
-/// A product by its ends, as the ball product of two wide factors is up to half as wide again.
-Ball times_slopes(const Ball& factor, Bounds slopes) {
-  if (slopes.lower == slopes.upper) return slopes.lower == 1 ? factor : factor * Ball(slopes.lower);
-  const Bounds ends = bounds_of(factor);
-  if (!ends.is_finite()) return Ball::whole_line();
-  return ball_of({(Ball(ends.lower) * Ball(ends.lower < 0 ? slopes.upper : slopes.lower)).lower(),
-                  (Ball(ends.upper) * Ball(ends.upper < 0 ? slopes.lower : slopes.upper)).upper()});
-}
-
-}  // namespace
 
 ChainEnclosure enclose_chain(const Chain<Ball>& chain, const Box& box) {
   ChainEnclosure enclosure;

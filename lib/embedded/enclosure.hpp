@@ -16,6 +16,10 @@ struct ChainEnclosure {
 
 [[nodiscard]] ChainEnclosure enclose_chain(const Chain<Ball>& chain, const Box& box);
 
+/// Narrows the last pre-activations, and sets `trend`, by substituting the relaxations from the top down. That is as
+/// good as naming every radius, for one column per output.
+void substitute_back(const Chain<Ball>& chain, const Box& box, ChainEnclosure& enclosure);
+
 /// Enclosures of the outputs' difference quotients, indexed by neuron (or input) * outputs + output.
 struct Sensitivities {
   std::vector<std::vector<Ball>> to_values;

@@ -61,7 +61,8 @@ struct JointPass {
     const std::vector<Bounds> z = values.bounds();
     // The inputs' symbols are the only ones that the two executions share.
     std::optional<AffineForms> by_inputs;
-    if (keeps_slopes) by_inputs = values.forms.truncated((slopes.empty() ? values.forms : slopes.front()).symbols());
+    const std::size_t shared = (slopes.empty() ? values.forms : slopes.front()).symbols();
+    if (keeps_slopes) by_inputs = values.forms.truncated(std::min(shared, most_slope_symbols));
     std::vector<Relaxation>& relaxed = relaxations.emplace_back(neurons);
     for (std::size_t i = 0; i < neurons; ++i) {
       relaxed[i] = relax(layer.shape.activation, z[i], deviation.clamps[i]);
@@ -160,7 +161,7 @@ ErrorBounds bound_errors(const Target& target, const Program& program, double wo
   };
   const auto is_settled = [&](std::size_t goal, const Progress& progress) {
     if (wanted) return goal < outputs || progress.bound <= *wanted || progress.reached > *wanted;
-    return progress.bound <= 1.05 * progress.reached || progress.earlier_bound <= 1.01 * progress.bound;
+    return progress.bound <= 1.1 * progress.reached || progress.earlier_bound <= 1.01 * progress.bound;
   };
   const SplittingResult found = split_and_bound(target.grid, {.assess = assess_and_probe,
                                                               .is_settled = is_settled,

@@ -1,6 +1,7 @@
 #include "embedded/extreme.hpp"
 
 #include "embedded/enclosure.hpp"
+#include "embedded/slope_choice.hpp"
 
 namespace squasher::embedded {
 namespace {
@@ -63,6 +64,12 @@ Assessment ExtremeSearch::assess(Box& box, std::size_t serial) const {
     assessment.bounds[0] = std::min(assessment.bounds[0], enclosure.pre_activations.back().front().upper);
     assessment.passes += 1;
   } while (shrink_to_faces(box, gradient));
+  if (peak_.value < assessment.bounds[0] && assessment.bounds[0] < infinity) {
+    choose_slopes(plain_, box, enclosure);
+    substitute_back(balls_, box, enclosure);
+    assessment.bounds[0] = std::min(assessment.bounds[0], enclosure.pre_activations.back().front().upper);
+    assessment.passes += 1;
+  }
   if (assessment.bounds[0] == infinity) {
     assessment.bounds[0] = bound_by_intervals(box);
     assessment.passes += 10;

@@ -5,7 +5,6 @@
 #include "embedded/design.hpp"
 #include "embedded/error_bound.hpp"
 #include "embedded/kernels.hpp"
-#include "scalars/decimal_text.hpp"
 #include "scalars/float_environment.hpp"
 #include "squasher/embedded/error_search.hpp"
 
@@ -15,7 +14,7 @@ namespace {
 using namespace embedded;
 
 // In multiply-adds, at effort 1.
-constexpr double format_work = 3e8;
+constexpr double format_work = 7e8;
 constexpr double search_work = 2e7;
 constexpr double bound_work = 2e9;
 constexpr double tolerance_work = 8e9;
@@ -114,20 +113,6 @@ Quantized quantize(const Model& model, const InputBox& box, const QuantizeOption
   }
   if (model.softmax) best->class_margin = class_margin(*best);
   return std::move(*best);
-}
-
-std::string exact_decimal(const Rational& number) {
-  // A denominator 2^a 5^b adds fewer digits than it has bits.
-  const std::int64_t places = number.denominator().bit_length();
-  const Rational scaled = abs(number) * pow(Integer(10), places);
-  if (!scaled.is_integer()) throw InputError(number.to_string() + " has no finite decimal");
-  if (number.sign() == 0) return "0";
-  const std::string digits = scaled.numerator().to_string();
-  constexpr int plain_below = 18;
-  std::string text;
-  detail::append_decimal(text, number.sign() < 0, detail::without_trailing_zeros(digits),
-                         std::int64_t{std::ssize(digits) - places - 1}, plain_below);
-  return text;
 }
 
 }  // namespace squasher

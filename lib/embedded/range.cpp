@@ -109,7 +109,8 @@ class RangeFinder {
     }
     Samples<Exact> sample;
     for (std::size_t j = 0; j < maps_.size(); ++j) {
-      sample.inputs.emplace_back(maps_[j].offset + maps_[j].unit * shortened[j].to_rational());
+      sample.inputs.push_back(
+          Exact::parse(exact_decimal(maps_[j].offset + maps_[j].unit * shortened[j].to_rational())));
     }
     const Enclosures values = enclose(model_, sample, {.accuracy = Accuracy::digits(10), .threads = options_.threads});
     return {std::move(sample.inputs), values.outputs[output]};

@@ -29,7 +29,7 @@ Bounds tangent_gap(Bounds side, double guess, double slope) {
   return bounds_of(gap(at, slope) + (at.slope - Ball(slope)) * (ball_of(side) - Ball(at.z)));
 }
 
-Relaxation relax_sigmoid(Bounds z) {
+Relaxation relax_sigmoid(Bounds z, std::optional<double> wanted) {
   const Sample left = sample(z.lower);
   const Sample right = sample(z.upper);
   Relaxation result;
@@ -39,11 +39,11 @@ Relaxation relax_sigmoid(Bounds z) {
 
   const double width = z.approx_width();
   const double chord = width > 1e-6 ? (right.value.midpoint() - left.value.midpoint()) / width : left.slope.midpoint();
-  if (!(chord > 1e-200)) {
+  if (!(wanted.value_or(chord) > 1e-200) || !z.is_finite()) {
     result.offset = ball_of(result.values);
     return result;
   }
-  result.slope = std::min(chord, 0.25);
+  result.slope = std::min(wanted.value_or(chord), 0.25);
   // sigma'(z) = slope at z = +-log(s^2 / slope), where s is the larger root of s (1 - s) = slope.
   const double s = (1 + std::sqrt(1 - 4 * result.slope)) / 2;
   const double touch = std::log(s * s / result.slope);
@@ -60,15 +60,15 @@ Relaxation relax_sigmoid(Bounds z) {
 }
 
 /// tanh(z) = 2 sigma(2z) - 1. Doubling is exact, or gives an infinity that `sample` treats alike.
-Relaxation relax_tanh(Bounds z) {
-  const Relaxation half = relax_sigmoid({2 * z.lower, 2 * z.upper});
+Relaxation relax_tanh(Bounds z, std::optional<double> wanted) {
+  const Relaxation half = relax_sigmoid({2 * z.lower, 2 * z.upper}, wanted ? std::optional(*wanted / 4) : std::nullopt);
   const auto stretch = [](const Ball& s) { return s + s - Ball(1.0); };
   const Bounds values{stretch(Ball(half.values.lower)).lower(), stretch(Ball(half.values.upper)).upper()};
   return {
       4 * half.slope, stretch(half.offset), intersect(values, {-1, 1}), {4 * half.slopes.lower, 4 * half.slopes.upper}};
 }
 
-Relaxation relax_clamp(Bounds z, Bounds clamp) {
+Relaxation relax_clamp(Bounds z, Bounds clamp, std::optional<double> wanted) {
   const Bounds values{clamp.clamp(z.lower), clamp.clamp(z.upper)};
   if (values.lower == values.upper && (z.lower != z.upper || z.lower != values.lower)) {
     return {0, ball_of(values), values, {0, 0}};
@@ -77,7 +77,7 @@ Relaxation relax_clamp(Bounds z, Bounds clamp) {
   if (!std::isfinite(z.approx_width())) return {0, ball_of(values), values, {0, 1}};
 
   // The gap is piecewise linear, so its extremes are at the ends and the kinks.
-  const double slope = values.approx_width() / z.approx_width();
+  const double slope = wanted.value_or(values.approx_width() / z.approx_width());
   const auto gap_at = [&](double at) { return bounds_of(Ball(clamp.clamp(at)) - Ball(slope) * Ball(at)); };
   Bounds offset = hull(gap_at(z.lower), gap_at(z.upper));
   if (z.lower < clamp.lower) offset = hull(offset, gap_at(clamp.lower));
@@ -87,9 +87,9 @@ Relaxation relax_clamp(Bounds z, Bounds clamp) {
 
 }  // namespace
 
-Relaxation relax(Activation activation, Bounds z, Bounds clamp) {
-  if (!is_smooth(activation)) return relax_clamp(z, clamp);
-  return activation == Activation::sigmoid ? relax_sigmoid(z) : relax_tanh(z);
+Relaxation relax(Activation activation, Bounds z, Bounds clamp, std::optional<double> slope) {
+  if (!is_smooth(activation)) return relax_clamp(z, clamp, slope);
+  return activation == Activation::sigmoid ? relax_sigmoid(z, slope) : relax_tanh(z, slope);
 }
 
 Relaxation relax_slope(Activation activation, Bounds z, Bounds slopes) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "embedded/bounds.hpp"
 
 namespace squasher::embedded {
@@ -23,8 +25,8 @@ struct Relaxation {
   return activation == Activation::sigmoid || activation == Activation::tanh;
 }
 
-/// The slope is the chord's. Sigmoid and tanh ignore `clamp`.
-[[nodiscard]] Relaxation relax(Activation activation, Bounds z, Bounds clamp);
+/// The slope is the chord's, unless the caller wants another. Sigmoid and tanh ignore `clamp`.
+[[nodiscard]] Relaxation relax(Activation activation, Bounds z, Bounds clamp, std::optional<double> slope = {});
 
 /// Only `slope` and `offset`, for the activation's derivative, whose values on z are within `slopes`.
 [[nodiscard]] Relaxation relax_slope(Activation activation, Bounds z, Bounds slopes);

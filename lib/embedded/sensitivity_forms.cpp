@@ -1,7 +1,5 @@
 #include "embedded/sensitivity_forms.hpp"
 
-#include <optional>
-
 namespace squasher::embedded {
 namespace {
 
@@ -12,28 +10,28 @@ void narrow(std::vector<Ball>& enclosures, const AffineForms& forms) {
   }
 }
 
-/// The slopes' radii in this layer become symbols. That pays in the top hidden layer if two more lie below it.
-std::optional<std::size_t> naming_layer(const Chain<Ball>& chain) {
-  constexpr std::size_t most_forms = 512;
-  if (chain.size() < 4) return {};
-  const std::size_t layer = chain.size() - 2;
-  return chain[layer].neurons() * chain.back().neurons() <= most_forms ? std::optional(layer) : std::nullopt;
+/// Whether this layer's radii become symbols: from the top hidden layer down, while they are few and two layers lie
+/// below to cancel them.
+bool names_radii(const Chain<Ball>& chain, std::size_t layer) {
+  constexpr std::size_t most_forms = 1024;
+  std::size_t symbols = 0;
+  for (std::size_t above = layer; above + 1 < chain.size(); ++above) symbols += chain[above].neurons();
+  return layer >= 2 && symbols > 0 && symbols * chain.back().neurons() <= most_forms;
 }
 
 }  // namespace
 
 bool wants_sensitivity_forms(const Chain<Ball>& chain) {
-  constexpr std::size_t most_inputs = 16;
-  return chain.size() >= 4 && chain.front().inputs() <= most_inputs;
+  return chain.size() >= 4 && (chain.front().inputs() <= most_slope_symbols || names_radii(chain, chain.size() - 2));
 }
 
 double sensitivity_forms_work(const Chain<Ball>& chain) {
-  std::size_t columns = 3 + chain.front().inputs();
+  std::size_t columns = 3 + std::min(chain.front().inputs(), most_slope_symbols);
   std::size_t work = 0;
   for (std::size_t layer = chain.size(); layer-- > 0;) {
     work +=
         chain.back().neurons() * (columns * chain[layer].weights.size() + (8 * columns + 200) * chain[layer].neurons());
-    if (layer == naming_layer(chain)) columns += chain[layer].neurons();
+    if (names_radii(chain, layer)) columns += chain[layer].neurons();
   }
   return static_cast<double>(work);
 }
@@ -57,8 +55,8 @@ void narrow_sensitivities(const Chain<Ball>& chain, const std::vector<AffineForm
   for (std::size_t layer = chain.size(); layer-- > 0;) {
     current = current.times(slopes[layer]);
     narrow(enclosures.to_pre_activations[layer], current);
-    current = layer == naming_layer(chain) ? current.pulled_back_naming_radii(chain[layer])
-                                           : current.pulled_back(chain[layer]);
+    current =
+        names_radii(chain, layer) ? current.pulled_back_naming_radii(chain[layer]) : current.pulled_back(chain[layer]);
     narrow(layer > 0 ? enclosures.to_values[layer - 1] : enclosures.to_inputs, current);
   }
 }

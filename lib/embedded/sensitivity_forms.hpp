@@ -10,7 +10,10 @@
 
 namespace squasher::embedded {
 
-/// Whether that is worth its cost: with few inputs, and at least three hidden layers.
+/// The slopes are affine in at most this many inputs.
+inline constexpr std::size_t most_slope_symbols = 16;
+
+/// Whether that is worth its cost, which takes three hidden layers.
 [[nodiscard]] bool wants_sensitivity_forms(const Chain<Ball>& chain);
 
 /// In multiply-adds.

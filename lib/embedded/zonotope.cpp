@@ -176,7 +176,9 @@ std::size_t symbols_to_name(const Chain<Ball>& chain, std::size_t layer) {
   constexpr std::size_t hidden_symbols = 24;
   // A radius loses nothing in the layer that reads it, and the last layer is bounded from the top down.
   if (layer > 0 && layer + 2 >= chain.size()) return 0;
-  return std::min(chain[layer].inputs(), layer == 0 ? input_symbols : hidden_symbols);
+  const std::size_t radii = chain[layer].inputs();
+  if (layer == 0) return std::min(radii, input_symbols);
+  return radii <= 2 * hidden_symbols ? radii : hidden_symbols;
 }
 
 double zonotope_work(const Chain<Ball>& chain) {

@@ -35,8 +35,8 @@ std::string certificate_json(const Quantized& quantized, const InputBox& box, st
   JsonWriter json;
   json.begin_object().field("format", "squasher-certificate").field("version", 1).field("name", name);
   json.field("statement", statement).key("box").begin_object();
-  write_list(json, "lo", box, [](const InputRange& range) { return Exact(range.lower); });
-  write_list(json, "hi", box, [](const InputRange& range) { return Exact(range.upper); });
+  write_list(json, "lo", box, [](const InputRange& range) { return exact_decimal(range.lower); });
+  write_list(json, "hi", box, [](const InputRange& range) { return exact_decimal(range.upper); });
   json.end_object();
   json.field("word_bits", variant.word_bits)
       .field("sum_bits", variant.sum_bits)
@@ -50,7 +50,7 @@ std::string certificate_json(const Quantized& quantized, const InputBox& box, st
              [](const OutputError& error) { return exact_decimal(error.bound_on_grid); });
   write_list(json, "largest_error_found", errors, [](const OutputError& error) { return error.found; });
   if (quantized.class_margin) json.field("class_margin", quantized.class_margin->to_int64());
-  if (tolerance) json.field("tolerance", Exact(*tolerance)).field("meets_tolerance", quantized.meets_tolerance);
+  if (tolerance) json.field("tolerance", exact_decimal(*tolerance)).field("meets_tolerance", quantized.meets_tolerance);
 
   const Footprint size = footprint(program);
   json.field("flash_bytes", size.flash()).field("constant_bytes", size.constants).field("ram_bytes", size.ram);

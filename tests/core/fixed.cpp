@@ -26,6 +26,12 @@ static_assert(FieldScalar<Q12> && FieldScalar<Q15> && FieldScalar<Q24> && sizeof
 static_assert(!std::convertible_to<double, Q12> && !std::convertible_to<int, Q12>);
 static_assert(Q12(1.5) * Q12(-2) == Q12(-3) && sigmoid(Q12(0)) == Q12(0.5));
 
+static_assert(std::numeric_limits<Q12>::is_specialized && !std::numeric_limits<Q12>::is_integer);
+static_assert(std::numeric_limits<Q12>::epsilon() == Q12(0x1p-12) && std::numeric_limits<Q12>::lowest() == Q12(-8));
+static_assert(std::numeric_limits<Q12>::round_style == std::round_to_nearest &&
+              std::numeric_limits<Q12>::round_error() == Q12(0.5));
+static_assert(std::numeric_limits<Q16<FixedRounding::down>>::round_style == std::round_toward_neg_infinity);
+
 Integer by_rule(FixedRounding rule, const Rational& x) {
   const Integer below = floor(x);
   const bool tie = x - below == Rational(1, 2);

@@ -134,7 +134,8 @@ TEST_CASE("the ReLU controllers are proved to 1e-5 at 32 bits") {
   for (const ListedModel& listed : aster_benchmarks) {
     CAPTURE(listed.name);
     const BoxedModel boxed = load(listed);
-    const Quantized wide = quantize(boxed.model, boxed.box, options_for({32, 64}, 0.1));
+    const Quantized wide =
+        quantize(boxed.model, boxed.box, {.word_bits = 32, .tolerance = Rational(1, 100'000), .effort = 0.1});
     CHECK(wide.worst_bound() <= Rational(1, 100'000));
     check_program(boxed, wide, 2000);
     check_program(boxed, quantize(boxed.model, boxed.box, options_for({16, 32})), 2000);

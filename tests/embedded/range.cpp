@@ -20,13 +20,15 @@ std::vector<Interval> values_at(const Model& model, const std::vector<Exact>& in
   return enclose(model, Samples<Exact>{input}, {Accuracy::bits(bits), false, 1}).outputs;
 }
 
-TEST_CASE("a relaxation holds its activation and its slopes, and is as narrow as its slope allows") {
+TEST_CASE("a relaxation holds its activation and its slopes, and is narrow") {
   RandomStream random(1);
   for (int trial = 0; trial < 600; ++trial) {
     const auto activation = static_cast<Activation>(trial % 4);
     const double start = random.sign() * random.magnitude(-6, 10);
     const embedded::Bounds z{start, start + random.magnitude(-12, 11)};
-    const embedded::Relaxation relaxed = embedded::relax(activation, z, embedded::natural_clamp(activation));
+    const auto slope_wanted = trial % 3 == 0 ? std::optional(random.magnitude(-12, -1)) : std::nullopt;
+    const embedded::Relaxation relaxed =
+        embedded::relax(activation, z, embedded::natural_clamp(activation), slope_wanted);
     CAPTURE(trial, z.lower, z.upper);
     Interval gaps;
     for (int step = 0; step <= 40; ++step) {
@@ -40,7 +42,25 @@ TEST_CASE("a relaxation holds its activation and its slopes, and is as narrow as
                Interval(relaxed.values.lower, relaxed.values.upper).overlaps(value) &&
                Interval(relaxed.slopes.lower, relaxed.slopes.upper).overlaps(slope)));
     }
-    if (z.approx_width() < 10) REQUIRE(2 * relaxed.offset.radius() <= 1.5 * gaps.width().approx_double() + 1e-12);
+    if (z.approx_width() < 10 && !slope_wanted)
+      REQUIRE(2 * relaxed.offset.radius() <= 1.5 * gaps.width().approx_double() + 1e-12);
+  }
+}
+
+TEST_CASE("a line for an activation's derivative holds it, and is off by the square of the width") {
+  RandomStream random(2);
+  for (int trial = 0; trial < 400; ++trial) {
+    const Activation activation = trial % 2 == 0 ? Activation::sigmoid : Activation::tanh;
+    const double start = random.uniform(-6, 6);
+    const embedded::Bounds z{start, start + random.magnitude(-8, 2)};
+    const embedded::Relaxation line = embedded::relax_slope(activation, z, embedded::relax(activation, z, {}).slopes);
+    CAPTURE(trial, z.lower, z.upper);
+    REQUIRE(line.offset.radius() <= z.approx_width() * z.approx_width() / 2);
+    for (int step = 0; step < 20; ++step) {
+      const Interval at(random.uniform(z.lower, z.upper), bits);
+      const Interval slope = trial % 2 == 0 ? sigmoid_slope(at) : tanh_with_slope(at).slope;
+      REQUIRE(line.offset.to_interval().contains(slope - Interval(line.slope) * at));
+    }
   }
 }
 
@@ -114,8 +134,8 @@ TEST_CASE("more effort narrows a range, whatever the thread count") {
   const OutputRange rough = output_ranges(model, box, {.effort = 0.001}).front();
   const OutputRange fine = output_ranges(model, box, {.effort = 0.3, .threads = 1}).front();
   CHECK(rough.enclosure.contains(fine.enclosure));
-  CHECK(proved_over_attained(rough) > 1.2);
-  CHECK(proved_over_attained(fine) < 1.13);
+  CHECK(proved_over_attained(rough) > 1.05);
+  CHECK(proved_over_attained(fine) < 1.02);
   CHECK(output_ranges(model, box, {.effort = 0.3, .threads = 3}).front().enclosure.has_same_ends(fine.enclosure));
 }
 

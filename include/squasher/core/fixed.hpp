@@ -190,3 +190,35 @@ struct ArrayOps<Fixed<Int, Fraction, Rounding, Overflow>> : ElementwiseOps<Fixed
 };
 
 }  // namespace squasher
+
+/// As for an integer type, min() is the most negative number. epsilon() is the step between neighbours.
+template <class Int, int Fraction, squasher::FixedRounding Rounding, squasher::FixedOverflow Overflow>
+struct std::numeric_limits<squasher::Fixed<Int, Fraction, Rounding, Overflow>> : std::numeric_limits<Int> {
+ private:
+  using T = squasher::Fixed<Int, Fraction, Rounding, Overflow>;
+  using Rule = squasher::FixedRounding;
+
+ public:
+  static constexpr bool is_integer = false;
+  static constexpr bool is_exact = false;
+  static constexpr bool is_modulo = false;
+  static constexpr bool traps = Overflow == squasher::FixedOverflow::abort;
+  static constexpr std::float_round_style round_style = Rounding == Rule::down          ? std::round_toward_neg_infinity
+                                                        : Rounding == Rule::toward_zero ? std::round_toward_zero
+                                                                                        : std::round_to_nearest;
+
+  static constexpr T min() { return T::lowest(); }
+  static constexpr T lowest() { return T::lowest(); }
+  static constexpr T max() { return T::max(); }
+  static constexpr T epsilon() { return T::from_raw(1); }
+  /// In steps: 1/2 or 1, as nearly as the format has it.
+  static constexpr T round_error() {
+    const std::int64_t raw = std::int64_t{1}
+                             << (round_style == std::round_to_nearest ? std::max(Fraction - 1, 0) : Fraction);
+    return T::from_raw(static_cast<Int>(std::min<std::int64_t>(raw, T::max().raw())));
+  }
+  static constexpr T infinity() { return T(); }
+  static constexpr T quiet_NaN() { return T(); }
+  static constexpr T signaling_NaN() { return T(); }
+  static constexpr T denorm_min() { return T(); }
+};

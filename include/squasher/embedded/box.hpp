@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -23,5 +24,9 @@ using InputBox = std::vector<InputRange>;
 
 /// An InputError unless there is one range per input and none is empty.
 void check_box(const InputBox& box, std::size_t inputs);
+
+/// All digits of a number whose decimal ends, as an offset's and a bound's do: "49.9921875", "3.906e-9".
+/// Any other is written as a fraction.
+[[nodiscard]] std::string exact_decimal(const Rational& number);
 
 }  // namespace squasher

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "squasher/embedded/box.hpp"
@@ -48,8 +47,5 @@ struct Quantized {
 
 /// A convolutional model, a box that does not fit the model, or a value beyond 10^240 is an InputError.
 [[nodiscard]] Quantized quantize(const Model& model, const InputBox& box, const QuantizeOptions& options = {});
-
-/// All digits of a number whose decimal ends, as an offset's and a bound's do: "49.9921875", "3.906e-9".
-[[nodiscard]] std::string exact_decimal(const Rational& number);
 
 }  // namespace squasher
