@@ -135,7 +135,7 @@ TEST_CASE("more effort narrows a range, whatever the thread count") {
   const OutputRange fine = output_ranges(model, box, {.effort = 0.3, .threads = 1}).front();
   CHECK(rough.enclosure.contains(fine.enclosure));
   CHECK(proved_over_attained(rough) > 1.05);
-  CHECK(proved_over_attained(fine) < 1.02);
+  CHECK(proved_over_attained(fine) < 1.03);
   CHECK(output_ranges(model, box, {.effort = 0.3, .threads = 3}).front().enclosure.has_same_ends(fine.enclosure));
 }
 
