@@ -85,3 +85,10 @@ TEST_CASE("Eigen inverts matrices of Rational and Real") {
   rounded << 1, 0.5, 0.5, Real<50>(1) / 3;
   CHECK(abs(rounded.inverse()(1, 1) - 12) < 1e-47);
 }
+
+TEST_CASE("Eigen multiplies matrices of Fixed") {
+  using Q8 = Fixed<std::int16_t, 8>;
+  Eigen::Matrix<Q8, 2, 2> a;
+  a << Q8(0.5), Q8(2), Q8(0), Q8(-1);
+  CHECK((a * a).trace() == Q8(1.25));
+}
