@@ -6,7 +6,7 @@
 #include <iostream>
 
 #include "squasher/evaluate/evaluator.hpp"
-#include "squasher/learning/random.hpp"
+#include "squasher/scalars/random.hpp"
 
 int main() {
   using namespace squasher;

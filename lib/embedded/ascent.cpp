@@ -1,6 +1,6 @@
 #include "embedded/ascent.hpp"
 
-#include "squasher/learning/random.hpp"
+#include "squasher/scalars/random.hpp"
 
 namespace squasher::embedded {
 namespace {

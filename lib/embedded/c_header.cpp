@@ -2,7 +2,7 @@
 
 #include "embedded/c_text.hpp"
 #include "embedded/kernels.hpp"
-#include "squasher/learning/random.hpp"
+#include "squasher/scalars/random.hpp"
 
 namespace squasher::embedded {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "squasher/learning/random.hpp"
+#include "squasher/scalars/random.hpp"
 
 namespace squasher {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "squasher/learning/random.hpp"
 #include "squasher/scalars/error.hpp"
 #include "squasher/scalars/interval.hpp"
+#include "squasher/scalars/random.hpp"
 
 namespace squasher {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "squasher/core/dense.hpp"
 #include "squasher/core/fixed_text.hpp"
-#include "squasher/learning/random.hpp"
+#include "squasher/scalars/random.hpp"
 #include "squasher/scalars/rational.hpp"
 #include "support/catch.hpp"
 

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "squasher/embedded/box.hpp"
-#include "squasher/learning/random.hpp"
 #include "squasher/networks/model.hpp"
+#include "squasher/scalars/random.hpp"
 
 namespace squasher::testing {
 

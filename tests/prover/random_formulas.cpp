@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "squasher/learning/random.hpp"
 #include "squasher/prover/growth.hpp"
+#include "squasher/scalars/random.hpp"
 #include "support/catch.hpp"
 
 using namespace squasher;

@@ -2,9 +2,9 @@
 
 #include "squasher/evaluate/evaluate.hpp"
 #include "squasher/learning/gradient_step.hpp"
-#include "squasher/learning/random.hpp"
 #include "squasher/networks/convert.hpp"
 #include "squasher/networks/least_risk.hpp"
+#include "squasher/scalars/random.hpp"
 #include "squasher/theory/regression.hpp"
 #include "support/catch.hpp"
 

@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
-#include "squasher/learning/random.hpp"
 #include "squasher/networks/network.hpp"
 #include "squasher/scalars/exact.hpp"
+#include "squasher/scalars/random.hpp"
 
 namespace squasher {
 

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "squasher/learning/random.hpp"
 #include "squasher/prover/trial.hpp"
+#include "squasher/scalars/random.hpp"
 
 namespace squasher {
 

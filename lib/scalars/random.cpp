@@ -1,4 +1,4 @@
-#include "squasher/learning/random.hpp"
+#include "squasher/scalars/random.hpp"
 
 #include <Random123/philox.h>
 
