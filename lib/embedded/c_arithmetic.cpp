@@ -12,16 +12,20 @@ typedef {sum} @_sum;
 /* C leaves >> on a negative number to the compiler. This does not compile unless it rounds down. */
 typedef char @_shifts_round_down[((int64_t)-3 >> 1) == -2 && ((int32_t)-3 >> 1) == -2 ? 1 : -1];
 
-/* Inlined, the layers compete for registers and copy their words about the stack. */
+/* Inlined, the layers would compete for registers and copy their words about the stack. */
 #if defined(__GNUC__)
 #define @_APART __attribute__((noinline))
+#define @_MAYBE_UNUSED __attribute__((unused))
 #else
 #define @_APART
+#define @_MAYBE_UNUSED
 #endif
 
 #define @_MAC(s, w, x) ((s) += (@_sum)(w) * (x))
 
-static inline @_sum @_clamp(@_sum v, @_sum low, @_sum high) {{ return v < low ? low : v > high ? high : v; }}
+static inline @_MAYBE_UNUSED @_sum @_clamp(@_sum v, @_sum low, @_sum high) {{
+  return v < low ? low : v > high ? high : v;
+}}
 )";
 
 constexpr std::string_view pairs = R"(
