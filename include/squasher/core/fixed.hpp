@@ -62,7 +62,8 @@ class Fixed {
     return static_cast<F>(raw_) / static_cast<F>(unit);
   }
 
-  friend constexpr auto operator<=>(Fixed, Fixed) = default;
+  friend constexpr bool operator==(Fixed a, Fixed b) { return a.raw_ == b.raw_; }
+  friend constexpr std::strong_ordering operator<=>(Fixed a, Fixed b) { return a.raw_ <=> b.raw_; }
   friend constexpr Fixed operator-(Fixed a) { return narrow(-a.wide()); }
   friend constexpr Fixed operator+(Fixed a, Fixed b) { return narrow(a.wide() + b.wide()); }
   friend constexpr Fixed operator-(Fixed a, Fixed b) { return narrow(a.wide() - b.wide()); }

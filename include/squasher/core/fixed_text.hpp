@@ -20,7 +20,7 @@ struct FixedText {
 template <class Int, int Fraction, FixedRounding Rounding, FixedOverflow Overflow>
 [[nodiscard]] constexpr FixedText to_text(Fixed<Int, Fraction, Rounding, Overflow> number) {
   constexpr std::int64_t mask = (std::int64_t{1} << Fraction) - 1;
-  const std::int64_t raw = number.raw();
+  const std::int64_t raw = number.raw();  // NOLINT(bugprone-signed-char-misuse): std::int8_t is a number here.
   const std::int64_t size = raw < 0 ? -raw : raw;
   const std::int64_t whole = size >> Fraction;
   FixedText text;
