@@ -21,6 +21,16 @@ auto with_scalar(Arithmetic arithmetic, auto work) {
   return work(Interval());
 }
 
+/// Appends make(), built in its place. Copying a number that has just been written field by field stalls the processor.
+template <class T>
+void append_made(std::vector<T>& values, const std::invocable auto& make) {
+  struct Maker {
+    decltype(make) call;
+    operator T() const { return call(); }
+  };
+  values.emplace_back(Maker{make});
+}
+
 /// Reads a problem's numbers as T.
 template <FieldScalar T>
 struct Reader {
@@ -34,8 +44,9 @@ struct Reader {
     std::visit(
         [&](const auto& numbers) {
           for (const std::size_t row : rows) {
-            for (const auto& number : numbers.subspan(offset + row * width, width))
-              to.push_back(convert<T>(number, bits));
+            for (const auto& number : numbers.subspan(offset + row * width, width)) {
+              append_made(to, [&] { return convert<T>(number, bits); });
+            }
           }
         },
         table);
@@ -101,7 +112,7 @@ std::vector<Interval> to_intervals(std::vector<T> values) {
   } else {
     std::vector<Interval> intervals;
     intervals.reserve(values.size());
-    for (const T& value : values) intervals.push_back(value.to_interval());
+    for (const T& value : values) append_made(intervals, [&] { return value.to_interval(); });
     return intervals;
   }
 }

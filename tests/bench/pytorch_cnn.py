@@ -5,6 +5,7 @@
 Needs Debian's python3-torch and libopenblas0-pthread. Times are ns per (subnet, patch).
 """
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -54,6 +55,9 @@ def nanoseconds(subnet_outputs: Callable[[Tensor], Tensor]) -> float:
 
 def main(benchmark: str) -> None:
     torch.set_num_threads(1)
+    # M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: malloc keeps freed tensors, or page faults would double PyTorch's time.
+    for option, size in ((-3, 32 << 20), (-1, 1 << 30)):
+        ctypes.CDLL(None).mallopt(option, size)
     peer = min(nanoseconds(by_convolution), nanoseconds(by_unfolding))
     print(f"PyTorch {torch.__version__}, float64: {peer:.1f} ns")
     table = subprocess.run([benchmark, "W1", "64 x 64 of 28x28"], check=True, capture_output=True, text=True).stdout

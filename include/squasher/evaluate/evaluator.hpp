@@ -138,7 +138,7 @@ detail::Tile<T> Evaluator<T>::begin_job(InputArray<T> weights, InputArray<T> inp
   if (shape_.outer_count() > 0) job.outer = &weights_[shape_.outer_index(0)];
   if (shape_.has_output_bias()) job.bias = &weights_[shape_.output_bias_index()];
   if (shape_.kind() == NetworkKind::convolutional) {
-    pooling_factor_ = detail::ratio<T>(1, detail::pooled_region(shape_, options_.image).pixels(), weights_);
+    pooling_factor_ = detail::reciprocal<T>(detail::pooled_region(shape_, options_.image).pixels(), weights_);
     job.pooling_factor = &pooling_factor_;
   }
   return job;

@@ -3,6 +3,7 @@
 // The part of the risk and its gradient that needs only the outputs and the outer weights.
 
 #include <algorithm>
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -11,15 +12,19 @@
 
 namespace squasher::detail {
 
-/// numerator / denominator, as precise as `like`.
+/// 1 / denominator, as precise as `like`.
 template <FieldScalar T>
-[[nodiscard]] T ratio(int numerator, std::size_t denominator, std::span<const T> like) {
+[[nodiscard]] T reciprocal(std::size_t denominator, std::span<const T> like) {
   if constexpr (std::same_as<T, Interval>) {
     Bits bits = default_precision;
     for (const Interval& number : like) bits = std::max(bits, number.precision());
-    return Interval(Rational(numerator, denominator), bits);
+    return Interval(Rational(1, denominator), bits);
   } else {
-    return T(numerator) / T(static_cast<int>(denominator));
+    // A ball's division would make even an exact quotient cost time and width.
+    if constexpr (has_simd_packs<T>) {
+      if (std::has_single_bit(denominator)) return T(1 / static_cast<double>(denominator));
+    }
+    return T(1) / T(static_cast<int>(denominator));
   }
 }
 
@@ -51,7 +56,7 @@ class SquaredLoss {
   void set_sample_count(std::size_t samples, std::span<const T> like) {
     if (samples == samples_ && !std::same_as<T, Interval>) return;
     samples_ = samples;
-    mean_factor_ = ratio<T>(1, samples, like);
+    mean_factor_ = reciprocal<T>(samples, like);
     residual_factor_ = mean_factor_ + mean_factor_;
   }
   /// 2/n: the loss's derivative in an output is this times the residual.
