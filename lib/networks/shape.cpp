@@ -81,6 +81,7 @@ Shape Shape::convolutional(const std::vector<std::size_t>& channels, std::vector
     const std::size_t incoming = index == 0 ? 1 : channels[index - 1];
     layers.push_back({limited_product(limited_product(windows[index], windows[index]), incoming), channels[index]});
   }
+  layers.front().inputs_alike = true;
   return {NetworkKind::convolutional, std::move(layers), std::move(windows), subnets};
 }
 

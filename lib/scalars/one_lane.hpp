@@ -43,6 +43,8 @@ SQUASHER_RULE OneLane operator/(OneLane a, OneLane b) { return {a.raw / b.raw}; 
 /// a b + c, rounded once.
 SQUASHER_RULE OneLane fused(OneLane a, OneLane b, OneLane c) { return {std::fma(a.raw, b.raw, c.raw)}; }
 SQUASHER_RULE OneLane magnitude(OneLane a) { return {std::fabs(a.raw)}; }
+/// Either one, if one is NaN.
+SQUASHER_RULE OneLane larger(OneLane a, OneLane b) { return a.raw < b.raw ? b : a; }
 /// a < b ? yes : no, so `no` if either is NaN.
 SQUASHER_RULE OneLane if_less(OneLane a, OneLane b, OneLane yes, OneLane no) { return a.raw < b.raw ? yes : no; }
 /// The double whose sign and exponent field are the low 12 bits of `a`.

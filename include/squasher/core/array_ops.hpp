@@ -31,6 +31,8 @@ struct MatrixProduct {
   std::size_t rows = 0;
   std::size_t columns = 0;
   std::size_t terms = 0;
+  /// A hint: the entries of `right` are of like size, so an enclosure loses little if it bounds them all at once.
+  bool right_alike = false;
 };
 
 /// totals[i * total_step] += sum over j < terms of values(i, j), for i < rows.

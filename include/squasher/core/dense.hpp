@@ -16,6 +16,8 @@ struct Layer {
   std::size_t inputs = 0;
   std::size_t neurons = 0;
   Activation activation = Activation::sigmoid;
+  /// The inputs are of like size, as pixels are. See MatrixProduct::right_alike.
+  bool inputs_alike = false;
 
   [[nodiscard]] constexpr std::size_t row_size() const { return inputs + 1; }
   [[nodiscard]] constexpr std::size_t weight_count() const { return neurons * row_size(); }
@@ -43,7 +45,8 @@ constexpr void pre_activate(const Layer& layer, const T* weights, const T* input
                              .right = {inputs, count, 1},
                              .rows = layer.neurons,
                              .columns = count,
-                             .terms = layer.inputs});
+                             .terms = layer.inputs,
+                             .right_alike = layer.inputs_alike});
 }
 
 /// Turns a layer's pre-activations into its values, in place. `slopes` may be null.
@@ -88,7 +91,8 @@ constexpr void backward_layer(const Layer& layer, const T* weights, const T* inp
                              .right = {inputs, 1, count},
                              .rows = layer.neurons,
                              .columns = layer.inputs,
-                             .terms = count});
+                             .terms = count,
+                             .right_alike = layer.inputs_alike});
   if (input_deltas == nullptr) return;
   ArrayOps<T>::multiply_add({.out = {input_deltas, count, 1},
                              .start = {},

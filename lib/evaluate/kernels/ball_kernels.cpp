@@ -5,15 +5,31 @@
 #define HWY_TARGET_INCLUDE "evaluate/kernels/ball_kernels.cpp"
 #include <hwy/foreach_target.h>
 
+#include "evaluate/kernels/row_bounds.hpp"
 #include "evaluate/kernels/simd_lanes.hpp"
 #include "scalars/ball_rules.hpp"
 #include "squasher/scalars/ball.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace squasher::HWY_NAMESPACE {
-const PackKernels<Ball>* ball_kernels() {
-  return kernels_of<Ball, BallRules<Vector, pack_lanes>, BallRules<InterleavedVector<Ball>, pack_lanes>>();
+
+using Rules = BallRules<Vector, pack_lanes>;
+using Loops = CompiledLoops<Ball, Rules, BallRules<InterleavedVector<Ball>, pack_lanes>>;
+
+[[gnu::flatten]] void multiply_add_by_rows(const MatrixProduct<Pack<Ball>>& product) {
+  RowBounds<Vector>::multiply_add(product);
 }
+
+void multiply_add(const MatrixProduct<Pack<Ball>>& product) {
+  RowBounds<Vector>::suits(product) ? multiply_add_by_rows(product) : Loops::multiply_add(product);
+}
+
+const PackKernels<Ball>* ball_kernels() {
+  static constexpr PackKernels<Ball> kernels = {multiply_add, Loops::add_rows, Loops::multiply_each,
+                                                Loops::sigmoid_each};
+  return &kernels;
+}
+
 }  // namespace squasher::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

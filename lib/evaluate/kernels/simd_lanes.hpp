@@ -38,6 +38,7 @@ inline Vector operator*(Vector a, Vector b) { return {hn::Mul(a.raw, b.raw)}; }
 inline Vector operator/(Vector a, Vector b) { return {hn::Div(a.raw, b.raw)}; }
 inline Vector fused(Vector a, Vector b, Vector c) { return {hn::MulAdd(a.raw, b.raw, c.raw)}; }
 inline Vector magnitude(Vector a) { return {hn::Abs(a.raw)}; }
+inline Vector larger(Vector a, Vector b) { return {hn::Max(a.raw, b.raw)}; }
 inline Vector if_less(Vector a, Vector b, Vector yes, Vector no) {
   return {hn::IfThenElse(hn::Lt(a.raw, b.raw), yes.raw, no.raw)};
 }
