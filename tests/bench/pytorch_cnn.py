@@ -5,7 +5,6 @@
 Needs Debian's python3-torch and libopenblas0-pthread. Times are ns per (subnet, patch).
 """
 
-import ctypes
 import os
 import subprocess
 import sys
@@ -55,19 +54,15 @@ def nanoseconds(subnet_outputs: Callable[[Tensor], Tensor]) -> float:
 
 def main(benchmark: str) -> None:
     torch.set_num_threads(1)
-    stock = min(nanoseconds(by_convolution), nanoseconds(by_unfolding))
-    # M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: malloc then keeps freed tensors, which spares PyTorch its page faults.
-    for option, size in ((-3, 32 << 20), (-1, 1 << 30)):
-        ctypes.CDLL(None).mallopt(option, size)
-    tuned = min(nanoseconds(by_convolution), nanoseconds(by_unfolding))
-    print(f"PyTorch {torch.__version__}, float64: {stock:.1f} ns; with malloc tuned: {tuned:.1f} ns")
+    peer = min(nanoseconds(by_convolution), nanoseconds(by_unfolding))
+    print(f"PyTorch {torch.__version__}, float64: {peer:.1f} ns")
     table = subprocess.run([benchmark, "W1", "64 x 64 of 28x28"], check=True, capture_output=True, text=True).stdout
     for row in table.splitlines()[2:]:
         cells = [cell.strip() for cell in row.split("|")]
         for target, ours in (("AVX-512", cells[8]), ("AVX2", cells[10])):
             if ours:
                 scalar = "double" if cells[3] == "double" else "Ball"
-                print(f"{scalar}, {target}: {ours} ns, {stock / float(ours):.2f}x; {tuned / float(ours):.2f}x")
+                print(f"{scalar}, {target}: {ours} ns, {peer / float(ours):.2f}x")
 
 
 if __name__ == "__main__":
