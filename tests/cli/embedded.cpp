@@ -44,7 +44,7 @@ TEST_CASE("quantize prints the certificate that it saves, and the header has the
   for (const std::string& text :
        Words{"void net_run(const int16_t *input, int16_t *output);", "NET_INPUT_OFFSET {0.0, 50.0, 98304.0, 0.0}",
              "NET_INPUT_FRACTION_BITS {14, 18, 1, 0}", "NET_ERROR_BOUND {" + first_bound}) {
-    CHECK_THAT(header, Catch::Matchers::Contains(text));
+    CHECK_THAT(header, ContainsSubstring(text));
   }
 }
 
@@ -67,7 +67,7 @@ TEST_CASE("bad input or a missed tolerance leaves earlier output as it was") {
   const ProgramRun missed = quantize(folder, iris, "0:1", "net", {"--tolerance", "1e-6", "--word", "16", "--json"});
   CHECK(missed.status == 1);
   CHECK(missed.json()["meets_tolerance"] == false);
-  CHECK_THAT(missed.err, Catch::Matchers::Contains("the best bound is"));
+  CHECK_THAT(missed.err, ContainsSubstring("the best bound is"));
   CHECK(files_of(folder) == before);
 }
 

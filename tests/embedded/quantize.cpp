@@ -222,7 +222,7 @@ TEST_CASE("extreme weights and boxes give a true bound") {
 
 TEST_CASE("what integers cannot hold is refused") {
   const Model huge = multilayer({{1, 1, Activation::sigmoid}}, {"0", "1e400"});
-  CHECK_THROWS_WITH(quantize(huge, parse_box("-1:1", 1)), Catch::Matchers::Contains("neuron 1 of layer 1"));
+  CHECK_THROWS_WITH(quantize(huge, parse_box("-1:1", 1)), ContainsSubstring("neuron 1 of layer 1"));
   CHECK_THROWS_AS(quantize(huge, parse_box("0:1e300", 1)), InputError);
   CHECK_THROWS_AS(quantize(huge, parse_box("0:1", 2)), InputError);
 }

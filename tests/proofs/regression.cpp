@@ -85,7 +85,7 @@ TEST_CASE("claims are found by id or by paper", "[registry]") {
 
 TEST_CASE("weights under a misspelt name are not passed over", "[regression]") {
   const Case given{{"d", 1}, {"k0", 2}, {"L", 2}, {"n", 5}, {"C", std::vector(7, 0)}};
-  CHECK_THROWS_WITH(verify_case(claim_named("regression.lemma7"), given), Catch::Contains("does not read \"C\""));
+  CHECK_THROWS_WITH(verify_case(claim_named("regression.lemma7"), given), ContainsSubstring("does not read \"C\""));
 }
 
 TEST_CASE("every example can be replayed alone", "[registry]") {

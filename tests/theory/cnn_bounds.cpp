@@ -309,16 +309,16 @@ TEST_CASE("cnn: values outside the theorem are refused", "[cnn]") {
 }
 
 TEST_CASE("cnn: the sums over the cubes are right with fewer and with more levels than inputs", "[cnn]") {
-  const Bits bits{128};
+  const Bits working{128};
   const std::int64_t levels = GENERATE(1, 9, 10, 40);
   const Smoothness smoothness{Rational(2, 3), 5};
-  const MultiscaleBounds found = multiscale_bounds(patch_plan({3, 2}, smoothness, levels, 1000, 1, bits));
+  const MultiscaleBounds found = multiscale_bounds(patch_plan({3, 2}, smoothness, levels, 1000, 1, working));
   Integer terms = 1;
-  Interval squares(1, bits);
+  Interval squares(1, working);
   for (std::int64_t k = 1; k <= levels; ++k) {
     const Integer cubes = pow((Integer(1) << k) + 1, 9);
     terms += cubes;
-    squares += cubes * square(level_bound(9, smoothness, k, bits));
+    squares += cubes * square(level_bound(9, smoothness, k, working));
   }
   CHECK(found.terms.contains(Rational(terms)));
   CHECK(found.terms.is_point() == (levels <= 10));
