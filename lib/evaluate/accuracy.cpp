@@ -14,15 +14,14 @@ Accuracy Accuracy::digits(int count) {
   if (count < 1 || count > max_digits) {
     throw InputError(fmt::format("{} digits were asked for; ask for 1 to {}", count, max_digits));
   }
-  // The spare bits pay for the scaling of the results, and keep the test of accuracy cheap.
-  return {false, bits_for(count) + 3};
+  return {count, bits_for(count)};
 }
 
 Accuracy Accuracy::bits(Bits precision) {
   if (precision.value < 2 || precision.value > max_bits) {
     throw InputError(fmt::format("{} bits were asked for; ask for 2 to {}", precision.value, max_bits));
   }
-  return {true, precision.value};
+  return {0, precision.value};
 }
 
 bool has_digits(const Interval& value, int digits) {

@@ -9,7 +9,7 @@ namespace squasher::detail {
 namespace {
 
 /// What rounding and mild cancellation usually cost.
-constexpr double guard_bits = 3;
+constexpr double guard_bits = 5;
 /// log2 of the pre-activations beyond which tails leave a double's range, and beyond which the exp of the wide and
 /// the long balls gives up.
 constexpr double narrow_limit = 10;

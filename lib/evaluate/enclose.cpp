@@ -36,7 +36,7 @@ class Refinement {
         backend_{problem, options.threads},
         samples_(samples),
         estimate_(estimate(problem, options.accuracy, samples)),
-        escalation_(options.accuracy, estimate_.useful_bits),
+        escalation_(options.accuracy, estimate_.useful_bits, !problem.scaling.label.empty()),
         wants_gradient_(options.gradient),
         per_output_(estimate_.samples),
         per_gradient_(estimate_.subnets) {}

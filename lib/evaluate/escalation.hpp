@@ -10,14 +10,13 @@ namespace squasher::detail {
 
 class Escalation {
  public:
-  Escalation(Accuracy accuracy, int useful_bits) : accuracy_(accuracy), useful_bits_(useful_bits) {}
+  /// Results that are still to be scaled need a spare digit.
+  Escalation(Accuracy accuracy, int useful_bits, bool scaled)
+      : accuracy_(accuracy), digits_(accuracy.wanted_digits() + (scaled ? 1 : 0)), useful_bits_(useful_bits) {}
 
   /// The next arithmetic for a value that `used` gave; `used` itself if the value is good or nothing is left to try.
   [[nodiscard]] Arithmetic after(const Interval& value, Arithmetic used) const {
-    if (value.relative_accuracy_bits() >=
-        (accuracy_.is_fixed() ? accuracy_.wanted_bits() / 2 : accuracy_.wanted_bits())) {
-      return used;
-    }
+    if (is_good(value)) return used;
     if (used.range != Range::unbounded && left_range(value, used.range)) {
       return {used.bits, used.range == Range::narrow ? Range::wide : Range::unbounded};
     }
@@ -33,6 +32,11 @@ class Escalation {
   }
 
  private:
+  [[nodiscard]] bool is_good(const Interval& value) const {
+    if (!accuracy_.is_fixed()) return has_digits(value, digits_);
+    return value.relative_accuracy_bits() >= accuracy_.wanted_bits() / 2;
+  }
+
   [[nodiscard]] static bool left_range(const Interval& value, Range range) {
     // A ball's least radius, times a large weight, can drown a value that is not tiny itself.
     if (!value.is_finite() || (range == Range::narrow && value.contains_zero())) return true;
@@ -40,6 +44,7 @@ class Escalation {
   }
 
   Accuracy accuracy_;
+  int digits_;
   int useful_bits_;
 };
 

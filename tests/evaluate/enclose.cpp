@@ -54,6 +54,11 @@ TEST_CASE("moderate weights and six digits stay at 53 bits") {
   CHECK(check_digits(load.network, load.samples, 6).bits == Bits(53));
 }
 
+TEST_CASE("so do weights near 64^4, as long as 53 bits can deliver the digits") {
+  const Workload load = random_workload(Shape::parallel(2, 4, 3, 20), 30, 16777216);
+  CHECK(check_digits(load.network, load.samples, 6).bits == Bits(53));
+}
+
 TEST_CASE("one hard subnet and one hard sample leave the rest at a low precision") {
   Workload load = random_workload(Shape::parallel(2, 2, 2, 12), 10, 1);
   for (double& weight : load.network.subnet(5)) weight *= 1e30;

@@ -21,13 +21,15 @@ class Accuracy {
   /// Work with this precision, whatever it gives.
   [[nodiscard]] static Accuracy bits(Bits precision);
 
-  [[nodiscard]] bool is_fixed() const { return is_fixed_; }
+  [[nodiscard]] bool is_fixed() const { return digits_ == 0; }
+  /// 0 if the precision is fixed.
+  [[nodiscard]] int wanted_digits() const { return digits_; }
   /// The working precision if fixed, and else the relative accuracy of each result.
   [[nodiscard]] int wanted_bits() const { return wanted_bits_; }
 
  private:
-  Accuracy(bool is_fixed, int wanted_bits) : is_fixed_(is_fixed), wanted_bits_(wanted_bits) {}
-  bool is_fixed_;
+  Accuracy(int digits, int wanted_bits) : digits_(digits), wanted_bits_(wanted_bits) {}
+  int digits_;
   int wanted_bits_;
 };
 
