@@ -10,7 +10,7 @@ namespace squasher::cli {
 namespace {
 
 void write_witnesses(JsonWriter& json, std::string_view name, const std::vector<OutputRange>& ranges,
-                     Witness OutputRange::*end) {
+                     AttainedValue OutputRange::*end) {
   json.key(name).begin_array();
   for (const OutputRange& range : ranges) {
     json.begin_object().field("value", (range.*end).value).field("input", (range.*end).input).end_object();
@@ -28,7 +28,7 @@ void print_json(const Model& model, const std::vector<OutputRange>& ranges) {
   json.field("logits", model.softmax).end_object();
 }
 
-std::string describe(const Witness& witness) {
+std::string describe(const AttainedValue& witness) {
   std::string point;
   for (const Exact& x : witness.input) point += (point.empty() ? "" : ", ") + x.to_string();
   return fmt::format("{} at ({})", to_short_string(witness.value, 7), point);

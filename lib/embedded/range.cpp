@@ -99,7 +99,8 @@ class RangeFinder {
   }
 
   /// The peak with as few digits as keep its value, in raw units.
-  [[nodiscard]] Witness witness(const ExtremeSearch& search, std::size_t output, double opposite, double gap) const {
+  [[nodiscard]] AttainedValue witness(const ExtremeSearch& search, std::size_t output, double opposite,
+                                      double gap) const {
     const Peak& peak = search.peak();
     std::vector<Exact> shortened;
     for (const int digits : {3, 6, 10, 17}) {

@@ -1,10 +1,13 @@
-# Every public header compiles alone.
+# Every public header compiles alone, and all compile together: two types of one name would corrupt memory.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/*.hpp)
 add_library(test_headers OBJECT)
 foreach(header ${headers})
   file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")
   target_sources(test_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
+  string(APPEND all_headers "#include <${header}>\n")
 endforeach()
+file(CONFIGURE OUTPUT all_headers.cpp CONTENT "${all_headers}")
+target_sources(test_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp)
 set_target_properties(test_headers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(test_headers PRIVATE squasher::squasher Eigen3::Eigen)
 

@@ -20,7 +20,7 @@ struct RangeOptions {
 };
 
 /// A point of the box, and one output of the model there.
-struct Witness {
+struct AttainedValue {
   std::vector<Exact> input;
   Interval value;
 };
@@ -28,8 +28,8 @@ struct Witness {
 /// The true range lies within `enclosure`, and reaches at least from `least.value` to `greatest.value`.
 struct OutputRange {
   Interval enclosure;
-  Witness least;
-  Witness greatest;
+  AttainedValue least;
+  AttainedValue greatest;
 };
 
 /// The range of each output over the box; of the logits, if the model ends in softmax.
