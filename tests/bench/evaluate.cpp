@@ -4,20 +4,18 @@
 //   bench_evaluate W1 "| 53 "  the rows whose name has all these parts
 
 #include <fmt/core.h>
-#include <fmt/os.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <chrono>
-#include <filesystem>
 #include <functional>
 #include <string>
 
+#include "bench/input_files.hpp"
 #include "squasher/evaluate/enclose.hpp"
 #include "squasher/evaluate/evaluate.hpp"
-#include "squasher/io/model_file.hpp"
 #include "squasher/networks/convert.hpp"
 #include "support/peers.hpp"
+#include "support/process.hpp"
+#include "support/scratch_folder.hpp"
 #include "support/targets.hpp"
 
 namespace {
@@ -207,42 +205,27 @@ Measured measure_library(const Row& row) {
   return row.extreme ? measure_evaluator<WideBall>(row, load) : measure_evaluator<Ball>(row, load);
 }
 
-void write_data(const Row& row, const Samples<double>& samples, const std::string& path) {
-  fmt::ostream file = fmt::output_file(path);
-  const std::size_t width = samples.inputs.size() / row.samples;
-  for (std::size_t i = 0; i < samples.inputs.size(); ++i) {
-    file.print("{},", samples.inputs[i]);
-    if ((i + 1) % width == 0) file.print("{}\n", samples.labels[i / width]);
-  }
-}
-
 // The program's user and system time, with reading decimal files and printing JSON.
 Measured measure_program(const Row& row) {
-  const std::filesystem::path folder =
-      std::filesystem::temp_directory_path() / fmt::format("squasher-bench-{}", getpid());
-  std::filesystem::create_directories(folder);
+  const ScratchFolder folder;
   const Workload load = row.workload();
-  write_data(row, load.samples, folder / "data.csv");
-  NetworkFile file = {Network<Exact>(load.network.shape)};
-  std::ranges::transform(load.network.weights, file.network.weights.begin(),
-                         [](double weight) { return Exact::parse(fmt::to_string(weight)); });
-  write_network(folder / "network.json", file);
-  const std::string command = fmt::format(
-      "'{0}' eval '{1}/network.json' '{1}/data.csv' --bits {2} --json --threads 1 {3} {4} > /dev/null",
-      (std::filesystem::read_symlink("/proc/self/exe").parent_path() / "squasher").string(), folder.string(), row.bits,
-      row.gradient ? "--gradient" : "", row.image > 0 ? fmt::format("--image {0}x{0}", row.image) : "");
-  const auto children_seconds = [] {
-    rusage usage{};
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + 1e-6 * (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
-  };
+  write_json(folder.path("model"), load.network);
+  write_csv(folder.path("data"), load.samples, row.samples);
+  std::vector<std::string> words = {SQUASHER_PROGRAM,
+                                    "eval",
+                                    folder.path("model"),
+                                    folder.path("data"),
+                                    "--json",
+                                    "--threads=1",
+                                    fmt::format("--bits={}", row.bits)};
+  if (row.gradient) words.emplace_back("--gradient");
+  if (row.image > 0) words.push_back(fmt::format("--image={0}x{0}", row.image));
   double best = INFINITY;
   for (int run = 0; run < 2; ++run) {
-    const double start = children_seconds();
-    if (std::system(command.c_str()) != 0) throw std::runtime_error("failed: " + command);
-    best = std::min(best, children_seconds() - start);
+    const ProcessEnd end = run_process(words);
+    if (end.status != 0) throw std::runtime_error("the program failed on " + row.name());
+    best = std::min(best, end.cpu_seconds);
   }
-  std::filesystem::remove_all(folder);
   return {1e9 * best / row.pairs()};
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr const char* iris = "tests/data/models/iris.onnx";
+constexpr const char* iris = "tests/data/onnx/iris.onnx";
 
 ProgramRun quantize(const ScratchFolder& folder, const std::string& model, const std::string& box,
                     const std::string& name, const Words& more = {}) {

@@ -13,7 +13,7 @@ struct ListedModel {
   bool is_external = true;
 
   [[nodiscard]] std::string path() const {
-    return (is_external ? "../shared/external/models/" : "tests/data/models/") + std::string(name) + ".onnx";
+    return (is_external ? "../shared/external/models/" : "tests/data/onnx/") + std::string(name) + ".onnx";
   }
 };
 
