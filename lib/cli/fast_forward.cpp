@@ -10,7 +10,6 @@
 #include "cli/data_options.hpp"
 #include "io/text.hpp"
 #include "squasher/io/json_writer.hpp"
-#include "squasher/learning/table.hpp"
 #include "squasher/theory/regression.hpp"
 
 namespace squasher::cli {

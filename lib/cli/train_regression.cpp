@@ -4,7 +4,6 @@
 #include "cli/train.hpp"
 #include "squasher/learning/estimators.hpp"
 #include "squasher/learning/scaling.hpp"
-#include "squasher/learning/table.hpp"
 #include "squasher/networks/convert.hpp"
 #include "squasher/theory/regression.hpp"
 

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "squasher/evaluate/classifier.hpp"
-#include "squasher/learning/table.hpp"
 #include "squasher/networks/average_pooling.hpp"
 #include "squasher/scalars/error.hpp"
 

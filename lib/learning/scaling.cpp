@@ -5,8 +5,6 @@
 #include <span>
 #include <vector>
 
-#include "squasher/learning/table.hpp"
-
 namespace squasher {
 namespace {
 

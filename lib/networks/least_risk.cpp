@@ -7,10 +7,7 @@ namespace squasher {
 
 DistinctInputs distinct_inputs(const Samples<Exact>& samples) {
   const std::size_t count = samples.labels.size();
-  if (count == 0 || samples.inputs.empty() || samples.inputs.size() % count != 0) {
-    throw InputError("grouping by input needs at least one sample, and one label for each");
-  }
-  const std::size_t width = samples.inputs.size() / count;
+  const std::size_t width = inputs_per_sample(samples);
   const auto input_before = [&](std::size_t a, std::size_t b) {
     const std::span inputs(samples.inputs);
     return std::ranges::lexicographical_compare(inputs.subspan(a * width, width), inputs.subspan(b * width, width));
@@ -30,8 +27,9 @@ DistinctInputs distinct_inputs(const Samples<Exact>& samples) {
   return distinct;
 }
 
-Rational least_risk(const Samples<Exact>& samples) {
-  const DistinctInputs distinct = distinct_inputs(samples);
+Rational least_risk(const Samples<Exact>& samples) { return least_risk(samples, distinct_inputs(samples)); }
+
+Rational least_risk(const Samples<Exact>& samples, const DistinctInputs& distinct) {
   Rational squares;
   for (std::size_t sample = 0; sample < samples.labels.size(); ++sample) {
     const DistinctInput& point = distinct.points[distinct.point_of_sample[sample]];

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "squasher/learning/table.hpp"
 #include "squasher/networks/least_risk.hpp"
 #include "squasher/scalars/error.hpp"
 #include "squasher/theory/regression.hpp"
@@ -51,10 +50,9 @@ class Argument {
   Argument(const Samples<Exact>& samples, const regression::Architecture& net, const DistinctInputs& distinct,
            const Integer& steps, const Rational& step)
       : net_(net), distinct_(distinct), n_(samples.labels.size()), m_(distinct.points.size()) {
-    // An error in an eigenvalue is multiplied by tau, and the rotations lose up to two bits per group.
+    // An error in an eigenvalue is multiplied by tau, and the rotations lose up to two bits per input.
     const std::int64_t tau_bits = std::clamp<std::int64_t>(ceil(step * steps).bit_length(), 0, 1024);
-    groups_ = group_by_count(distinct.points);
-    bits_ = Bits{192 + tau_bits + 2 * std::min(groups_.size(), FastForwardOptions::max_distinct_counts)};
+    bits_ = Bits{192 + tau_bits + 2 * most_dense_inputs};
     steps_ = Interval(steps, bits_);
     step_ = Interval(step, bits_);
     for (const DistinctInput& point : distinct.points) {
@@ -70,16 +68,12 @@ class Argument {
 
   /// Fills in the enclosures, or throws NotClosed.
   void run(FastForward& result) {
-    require(verdict_of(groups_.size() <= FastForwardOptions::max_distinct_counts), [&] {
-      return fmt::format("the inputs occur with {} different frequencies, and at most {} can be handled",
-                         groups_.size(), FastForwardOptions::max_distinct_counts);
-    });
     const PlantedIndicator indicator(net_, n_, bits_);
     indicators_ = indicator.bounds(reach_, least_gap());
     alpha_ = sqrt(2 + m_ * square(indicators_.leak));
 
     const bool is_dense = m_ <= most_dense_inputs && indicators_.leak.binary_exponent() > -result_precision.value;
-    const FrozenDescent frozen = is_dense ? dense_descent(indicator) : reduced_descent();
+    const FrozenDescent frozen = is_dense ? dense_descent(indicator) : FrozenDescent(distinct_.points, n_, bits_);
     const Interval imperfection = is_dense ? Interval() : 2 * alpha_ * root_m() * indicators_.leak;
     result.constants = close(frozen.eigenvalues(), frozen.remainder() + imperfection);
     enclose(frozen.after(steps_, step_), result);
@@ -102,25 +96,11 @@ class Argument {
   }
 
   [[nodiscard]] FrozenDescent dense_descent(const PlantedIndicator& indicator) const {
-    std::vector<InputGroup> singles;
     std::vector<Interval> values;
     for (std::size_t j = 0; j < m_; ++j) {
-      singles.push_back({j});
       for (std::size_t k = 0; k < m_; ++k) values.push_back(indicator.value(inputs_[k], inputs_[j]));
     }
-    const auto overlap = [&](std::size_t a, std::size_t b) {
-      Interval sum;
-      for (std::size_t k = 0; k < m_; ++k) sum += values[a * m_ + k] * values[b * m_ + k];
-      return sum;
-    };
-    return {distinct_.points, n_, std::move(singles), overlap, bits_};
-  }
-
-  [[nodiscard]] FrozenDescent reduced_descent() const {
-    const auto overlap = [&](std::size_t a, std::size_t b) {
-      return a == b ? Interval(Rational(1, groups_[a].size()), bits_) : Interval();
-    };
-    return {distinct_.points, n_, groups_, overlap, bits_};
+    return {distinct_.points, n_, bits_, values};
   }
 
   /// The closing test. `gram_error` is the distance from G to the matrix with these eigenvalues.
@@ -181,7 +161,6 @@ class Argument {
   std::size_t n_;
   std::size_t m_;
   Bits bits_;
-  std::vector<InputGroup> groups_;
   std::vector<RationalPoint> inputs_;
   Rational reach_ = 1;
   /// Names two inputs that are closer than delta_n, if there are any.
@@ -199,7 +178,7 @@ FastForward fast_forward(const Samples<Exact>& samples, const FastForwardOptions
   result.steps = options.steps ? *options.steps : regression::step_count(net, samples.labels.size());
   result.step = options.step ? *options.step : regression::step_size(net, samples.labels.size());
   result.subnets = distinct.points.size();
-  result.least_risk = least_risk(samples);
+  result.least_risk = least_risk(samples, distinct);
   try {
     Argument(samples, net, distinct, result.steps, result.step).run(result);
     result.verdict = Verdict::proved;

@@ -1,47 +1,51 @@
 #include "theory/fast_forward_frozen.hpp"
 
 #include <map>
+#include <numeric>
 #include <utility>
 
 namespace squasher {
-
-std::vector<InputGroup> group_by_count(std::span<const DistinctInput> points) {
-  std::map<std::size_t, InputGroup> by_count;
-  for (std::size_t j = 0; j < points.size(); ++j) by_count[points[j].count].push_back(j);
-  std::vector<InputGroup> groups;
-  groups.reserve(by_count.size());
-  for (auto& [count, group] : by_count) groups.push_back(std::move(group));
-  return groups;
-}
 
 Interval decay(const Interval& eigenvalue, const Interval& steps, const Interval& step) {
   return exp(steps * log1p(-2 * step * eigenvalue));
 }
 
-FrozenDescent::FrozenDescent(std::span<const DistinctInput> points, std::size_t n, std::vector<InputGroup> groups,
-                             const Overlap& overlap, Bits bits)
-    : points_(points), n_(n), groups_(std::move(groups)), bits_(bits), spectrum_(diagonalise(overlap)) {}
+FrozenDescent::FrozenDescent(std::span<const DistinctInput> points, std::size_t n, Bits bits)
+    : points_(points), n_(n), bits_(bits) {
+  std::map<std::size_t, std::vector<std::size_t>> by_count;
+  for (std::size_t j = 0; j < points.size(); ++j) by_count[points[j].count].push_back(j);
+  std::vector<RankOneEntry> entries;
+  for (auto& [count, group] : by_count) {
+    entries.push_back({count, count * group.size()});
+    groups_.push_back(std::move(group));
+  }
+  spectrum_ = rank_one_spectrum(entries, n, bits);
+}
+
+FrozenDescent::FrozenDescent(std::span<const DistinctInput> points, std::size_t n, Bits bits,
+                             std::span<const Interval> values)
+    : points_(points), n_(n), bits_(bits) {
+  const std::size_t m = points.size();
+  for (std::size_t j = 0; j < m; ++j) groups_.push_back({j});
+  std::vector<Interval> gram(m * m);
+  for (std::size_t a = 0; a < m; ++a) {
+    for (std::size_t b = a; b < m; ++b) {
+      Interval product(1);  // The output bias.
+      for (std::size_t k = 0; k < m; ++k) product += values[a * m + k] * values[b * m + k];
+      gram[a * m + b] = gram[b * m + a] = weight(a) * weight(b) * product;
+    }
+  }
+  spectrum_ = jacobi_spectrum(std::move(gram), m, ldexp(Interval(1), 32 - bits.value));
+}
 
 Interval FrozenDescent::share(std::size_t group) const {
   return {Rational(points_[groups_[group].front()].count, n_), bits_};
 }
 
-Spectrum FrozenDescent::diagonalise(const Overlap& overlap) const {
-  const std::size_t order = groups_.size();
-  std::vector<Interval> gram(order * order);
-  for (std::size_t a = 0; a < order; ++a) {
-    for (std::size_t b = a; b < order; ++b) {
-      // The 1 is the output bias.
-      gram[a * order + b] = gram[b * order + a] = weight(a) * weight(b) * (1 + overlap(a, b));
-    }
-  }
-  return {std::move(gram), order, ldexp(Interval(1), 32 - bits_.value)};
-}
-
 Interval FrozenDescent::eigenvalues() const {
-  Interval all = spectrum_.eigenvalue(0);
+  Interval all = spectrum_.eigenvalues[0];
   for (std::size_t group = 0; group < groups_.size(); ++group) {
-    all = hull(all, spectrum_.eigenvalue(group));
+    all = hull(all, spectrum_.eigenvalues[group]);
     if (groups_[group].size() > 1) all = hull(all, share(group));
   }
   return all;
@@ -49,21 +53,23 @@ Interval FrozenDescent::eigenvalues() const {
 
 FrozenDescent::Outcome FrozenDescent::after(const Interval& steps, const Interval& step) const {
   std::vector<Interval> means;
-  std::vector<Interval> coordinates;
+  std::vector<Interval> start;
   for (std::size_t group = 0; group < groups_.size(); ++group) {
     Interval sum;
     for (const std::size_t j : groups_[group]) sum += Interval(points_[j].mean_label, bits_);
     means.push_back(sum / groups_[group].size());
-    coordinates.push_back(-weight(group) * means.back());
+    start.push_back(-weight(group) * means.back());
   }
 
   Interval squared_norm;
-  std::vector<Interval> modes = spectrum_.to_modes(std::move(coordinates));
-  for (std::size_t mode = 0; mode < modes.size(); ++mode) {
-    modes[mode] *= decay(spectrum_.eigenvalue(mode), steps, step);
-    squared_norm += square(modes[mode]);
+  std::vector<Interval> coordinates(groups_.size());
+  for (std::size_t mode = 0; mode < groups_.size(); ++mode) {
+    const std::vector<Interval> vector = spectrum_.eigenvector(mode);
+    const Interval part = std::inner_product(vector.begin(), vector.end(), start.begin(), Interval()) *
+                          decay(spectrum_.eigenvalues[mode], steps, step);
+    squared_norm += square(part);
+    for (std::size_t group = 0; group < groups_.size(); ++group) coordinates[group] += part * vector[group];
   }
-  coordinates = spectrum_.from_modes(std::move(modes));
 
   std::vector<Interval> errors(points_.size());
   for (std::size_t group = 0; group < groups_.size(); ++group) {

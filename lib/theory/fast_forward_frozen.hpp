@@ -7,7 +7,6 @@
 // equally frequent inputs is an eigenvector, and only one coordinate per group is left to diagonalise.
 
 #include <cstddef>
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -16,19 +15,12 @@
 
 namespace squasher {
 
-/// Indices of distinct inputs that occur equally often.
-using InputGroup = std::vector<std::size_t>;
-
-[[nodiscard]] std::vector<InputGroup> group_by_count(std::span<const DistinctInput> points);
-
 class FrozenDescent {
  public:
-  /// The inner product of the vectors (f_1, ..., f_m) at two inputs, averaged over one input from each of two groups.
-  /// For perfect indicators it is 1 / size within a group, and 0 across groups.
-  using Overlap = std::function<Interval(std::size_t, std::size_t)>;
-
-  FrozenDescent(std::span<const DistinctInput> points, std::size_t n, std::vector<InputGroup> groups,
-                const Overlap& overlap, Bits bits);
+  /// For perfect indicators.
+  FrozenDescent(std::span<const DistinctInput> points, std::size_t n, Bits bits);
+  /// For any subnets. The value of subnet k at input j is values[j * m + k], for m distinct inputs.
+  FrozenDescent(std::span<const DistinctInput> points, std::size_t n, Bits bits, std::span<const Interval> values);
 
   struct Outcome {
     /// |r|.
@@ -41,20 +33,20 @@ class FrozenDescent {
 
   /// Holds every eigenvalue of the matrix that is used for G.
   [[nodiscard]] Interval eigenvalues() const;
-  /// The distance of that matrix from the one that `overlap` describes.
-  [[nodiscard]] Interval remainder() const { return spectrum_.remainder(); }
+  /// The distance of that matrix from the true one.
+  [[nodiscard]] Interval remainder() const { return spectrum_.remainder; }
 
  private:
   /// count / n for one input of the group.
   [[nodiscard]] Interval share(std::size_t group) const;
   /// The length of w over the group.
   [[nodiscard]] Interval weight(std::size_t group) const { return sqrt(share(group) * groups_[group].size()); }
-  [[nodiscard]] Spectrum diagonalise(const Overlap& overlap) const;
 
   std::span<const DistinctInput> points_;
   std::size_t n_;
-  std::vector<InputGroup> groups_;
   Bits bits_;
+  /// The indices of distinct inputs that share a coordinate, and so occur equally often.
+  std::vector<std::vector<std::size_t>> groups_;
   Spectrum spectrum_;
 };
 

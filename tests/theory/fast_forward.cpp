@@ -130,6 +130,38 @@ TEST_CASE("fast-forward's reduction for many inputs contains explicit descent", 
   check_against_explicit_descent(samples, {1, 2, 2}, 12, Rational(1, 3));
 }
 
+TEST_CASE("fast-forward takes hundreds of different frequencies", "[fast-forward]") {
+  // Point j occurs about j times, some as often as their neighbour, and one of them very often.
+  constexpr int points = 240;
+  const auto count = [](int j) { return j == 0 ? 5000 : j - (j % 7 == 0 ? 1 : 0); };
+  Samples<Exact> samples;
+  std::vector<Rational> errors;
+  for (int j = 0; j < points; ++j) {
+    samples.inputs.insert(samples.inputs.end(), count(j), Exact(Rational(j, points)));
+    samples.labels.insert(samples.labels.end(), count(j), Exact(j * j % 5 - 1));
+    errors.emplace_back(1 - j * j % 5);
+  }
+  const std::size_t n = samples.labels.size();
+  const Rational step(1, 5);
+  const FastForward result = fast_forward(samples, {.steps = 6, .step = step});
+  REQUIRE(result.verdict == Verdict::proved);
+
+  // Descent on perfect indicators, which these are to within e^-n.
+  for (int t = 0; t < 6; ++t) {
+    Rational bias_slope;
+    for (int j = 0; j < points; ++j) bias_slope += errors[j] * count(j) * 2 / n;
+    for (int j = 0; j < points; ++j) errors[j] -= step * (bias_slope + errors[j] * count(j) * 2 / n);
+  }
+  Rational risk;
+  for (int j = 0, sample = 0; j < points; sample += count(j++)) {
+    risk += square(errors[j]) * count(j) / n;
+    CHECK(result.fitted[sample].contains(errors[j] + samples.labels[sample].to_rational()));
+    CHECK(result.fitted[sample].width().upper_double() < 1e-35);
+  }
+  CHECK(result.risk.contains(risk));
+  CHECK(result.risk.relative_accuracy_bits() >= 120);
+}
+
 TEST_CASE("fast-forward stays sound outside the theorem's hypotheses", "[fast-forward]") {
   const std::vector<const char*> labels = {"1", "-1", "1/2", "1", "-1", "0"};
   check_against_explicit_descent(table({"0", "30", "-70", "1", "2", "2"}, labels), {1, 2, 2}, 20, Rational(1, 5));

@@ -27,5 +27,7 @@ struct DistinctInputs {
 /// The least empirical L2 risk of any function: the mean squared deviation of the labels from the mean label at
 /// their input. It is 0 unless inputs repeat.
 [[nodiscard]] Rational least_risk(const Samples<Exact>& samples);
+/// The same, for samples that are already grouped.
+[[nodiscard]] Rational least_risk(const Samples<Exact>& samples, const DistinctInputs& distinct);
 
 }  // namespace squasher

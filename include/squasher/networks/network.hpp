@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "squasher/networks/shape.hpp"
+#include "squasher/scalars/error.hpp"
 
 namespace squasher {
 
@@ -54,5 +55,14 @@ struct Samples {
   /// For convolutional networks only.
   ImageSize image = {};
 };
+
+/// d, for regression samples: there is at least one, and each has d >= 1 inputs and one label. Else an InputError.
+template <Number T>
+[[nodiscard]] std::size_t inputs_per_sample(const Samples<T>& samples) {
+  if (samples.labels.empty() || samples.inputs.empty() || samples.inputs.size() % samples.labels.size() != 0) {
+    throw InputError("regression needs at least one sample, each with the same number of inputs and one label");
+  }
+  return samples.inputs.size() / samples.labels.size();
+}
 
 }  // namespace squasher

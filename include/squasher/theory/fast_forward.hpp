@@ -19,8 +19,6 @@ namespace squasher {
 struct FastForwardOptions {
   /// Larger subnets are refused.
   static constexpr std::int64_t max_weights_per_subnet = 1'000'000;
-  /// If the distinct inputs occur with more different frequencies than this, the verdict is `undecided`.
-  static constexpr std::size_t max_distinct_counts = 128;
 
   /// k0, at least twice the number of inputs.
   std::size_t width = 2;
