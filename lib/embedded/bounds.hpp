@@ -1,12 +1,14 @@
 #pragma once
 
 // Ends as doubles, for what is exact on them: comparing, intersecting and clamping. Arithmetic is done in `Ball`.
+// Everything in this folder runs within a StandardFloatEnvironment, so the busiest lines use scalars/bare_ball.hpp.
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <vector>
 
+#include "scalars/bare_ball.hpp"
 #include "squasher/scalars/ball.hpp"
 
 namespace squasher::embedded {
@@ -27,12 +29,20 @@ struct Bounds {
 
 using Box = std::vector<Bounds>;
 
-[[nodiscard]] inline Bounds bounds_of(const Ball& a) { return {a.lower(), a.upper()}; }
+[[nodiscard]] inline Bounds bounds_of(const Ball& a) {
+  return {-bare::sum_up(-a.midpoint(), a.radius()), bare::sum_up(a.midpoint(), a.radius())};
+}
 
 [[nodiscard]] inline Ball ball_of(Bounds a) {
   if (!a.is_finite()) return Ball::whole_line();
-  const Ball middle(a.approx_middle());
-  return {middle.midpoint(), std::max({(Ball(a.upper) - middle).upper(), (middle - Ball(a.lower)).upper(), 0.0})};
+  const double middle = a.approx_middle();
+  const double radius = std::max(bare::sum_up(a.upper, -middle), bare::sum_up(middle, -a.lower));
+  return radius < infinity ? Ball(middle, radius) : Ball::whole_line();
+}
+
+/// start + a b.
+[[nodiscard]] inline Ball plus_product(const Ball& start, const Ball& a, const Ball& b) {
+  return bare::sum(start, bare::product(a, b));
 }
 
 /// The same radius around 0.

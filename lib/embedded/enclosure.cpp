@@ -11,11 +11,12 @@ std::vector<Ball> identity_matrix(std::size_t size) {
 
 /// A product by its ends, as the ball product of two wide factors is up to half as wide again.
 Ball times_slopes(const Ball& factor, Bounds slopes) {
-  if (slopes.lower == slopes.upper) return slopes.lower == 1 ? factor : factor * Ball(slopes.lower);
+  if (slopes.lower == slopes.upper) return slopes.lower == 1 ? factor : bare::product(factor, Ball(slopes.lower));
   const Bounds ends = bounds_of(factor);
   if (!ends.is_finite()) return Ball::whole_line();
-  return ball_of({(Ball(ends.lower) * Ball(ends.lower < 0 ? slopes.upper : slopes.lower)).lower(),
-                  (Ball(ends.upper) * Ball(ends.upper < 0 ? slopes.lower : slopes.upper)).upper()});
+  const auto times = [](double a, double b) { return bounds_of(bare::product(Ball(a), Ball(b))); };
+  return ball_of({times(ends.lower, ends.lower < 0 ? slopes.upper : slopes.lower).lower,
+                  times(ends.upper, ends.upper < 0 ? slopes.lower : slopes.upper).upper});
 }
 
 }  // namespace

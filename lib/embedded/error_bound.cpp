@@ -70,7 +70,7 @@ struct JointPass {
       values.add(i, deviation.noise);
       const Ball quotient = ball_of(relaxed[i].slopes);
       prediction.scale(i, quotient.midpoint());
-      rest.after[i] += embedded::deviation(quotient) * predicted[i];
+      rest.after[i] = plus_product(rest.after[i], embedded::deviation(quotient), predicted[i]);
     }
     if (by_inputs) slopes.push_back(slope_forms(layer.shape.activation, std::move(*by_inputs), z, relaxed));
   }
@@ -159,9 +159,12 @@ ErrorBounds bound_errors(const Target& target, const Program& program, double wo
     if (serial % 16 == 0) assessment.reached = assess(target, deviations, centre_of(box)).bounds;
     return assessment;
   };
+  // A tiny model should answer at once, so past this share of the work ever larger gains are asked for.
+  const double patience = std::pow(static_cast<double>(weight_count(target.chain)) / 400, 3);
   const auto is_settled = [&](std::size_t goal, const Progress& progress) {
     if (wanted) return goal < outputs || progress.bound <= *wanted || progress.reached > *wanted;
-    return progress.bound <= 1.1 * progress.reached || progress.earlier_bound <= 1.01 * progress.bound;
+    const double least_gain = 0.01 * std::max(1.0, std::pow(progress.spent / patience, 2));
+    return progress.bound <= 1.1 * progress.reached || progress.earlier_bound <= (1 + least_gain) * progress.bound;
   };
   const SplittingResult found = split_and_bound(target.grid, {.assess = assess_and_probe,
                                                               .is_settled = is_settled,

@@ -15,25 +15,26 @@ struct Sample {
 
 Sample sample(double z) {
   if (std::abs(z) > far_tail) return {z, Ball(z > 0 ? 1.0 : 0.0, 1e-260), Ball(0, 1e-260)};
-  const Activated<Ball> at = sigmoid_with_slope(Ball(z));
+  const Activated<Ball> at = bare::sigmoid(Ball(z));
   return {z, at.value, at.slope};
 }
 
 /// sigma(z) - slope * z.
-Ball gap(const Sample& at, double slope) { return at.value - Ball(slope) * Ball(at.z); }
+Ball gap(const Sample& at, double slope) { return plus_product(at.value, Ball(-slope), Ball(at.z)); }
 
 /// On a side where the sigmoid is concave it lies below each tangent, and on the other side above. This is the range
 /// over `side` of a tangent less slope * z. Any tangent is sound, and the one nearest to `guess` is best.
 Bounds tangent_gap(Bounds side, double guess, double slope) {
   const Sample at = sample(side.clamp(guess));
-  return bounds_of(gap(at, slope) + (at.slope - Ball(slope)) * (ball_of(side) - Ball(at.z)));
+  return bounds_of(
+      plus_product(gap(at, slope), bare::sum(at.slope, Ball(-slope)), bare::sum(ball_of(side), Ball(-at.z))));
 }
 
 Relaxation relax_sigmoid(Bounds z, std::optional<double> wanted) {
   const Sample left = sample(z.lower);
   const Sample right = sample(z.upper);
   Relaxation result;
-  result.values = intersect({left.value.lower(), right.value.upper()}, {0, 1});
+  result.values = intersect({bounds_of(left.value).lower, bounds_of(right.value).upper}, {0, 1});
   const Bounds at_ends = hull(bounds_of(left.slope), bounds_of(right.slope));
   result.slopes = {std::max(at_ends.lower, 0.0), z.lower < 0 && 0 < z.upper ? 0.25 : at_ends.upper};
 
@@ -62,8 +63,9 @@ Relaxation relax_sigmoid(Bounds z, std::optional<double> wanted) {
 /// tanh(z) = 2 sigma(2z) - 1. Doubling is exact, or gives an infinity that `sample` treats alike.
 Relaxation relax_tanh(Bounds z, std::optional<double> wanted) {
   const Relaxation half = relax_sigmoid({2 * z.lower, 2 * z.upper}, wanted ? std::optional(*wanted / 4) : std::nullopt);
-  const auto stretch = [](const Ball& s) { return s + s - Ball(1.0); };
-  const Bounds values{stretch(Ball(half.values.lower)).lower(), stretch(Ball(half.values.upper)).upper()};
+  const auto stretch = [](const Ball& s) { return bare::sum(bare::sum(s, s), Ball(-1.0)); };
+  const Bounds values{bounds_of(stretch(Ball(half.values.lower))).lower,
+                      bounds_of(stretch(Ball(half.values.upper))).upper};
   return {
       4 * half.slope, stretch(half.offset), intersect(values, {-1, 1}), {4 * half.slopes.lower, 4 * half.slopes.upper}};
 }
@@ -78,7 +80,7 @@ Relaxation relax_clamp(Bounds z, Bounds clamp, std::optional<double> wanted) {
 
   // The gap is piecewise linear, so its extremes are at the ends and the kinks.
   const double slope = wanted.value_or(values.approx_width() / z.approx_width());
-  const auto gap_at = [&](double at) { return bounds_of(Ball(clamp.clamp(at)) - Ball(slope) * Ball(at)); };
+  const auto gap_at = [&](double at) { return bounds_of(plus_product(Ball(clamp.clamp(at)), Ball(-slope), Ball(at))); };
   Bounds offset = hull(gap_at(z.lower), gap_at(z.upper));
   if (z.lower < clamp.lower) offset = hull(offset, gap_at(clamp.lower));
   if (z.upper > clamp.upper) offset = hull(offset, gap_at(clamp.upper));

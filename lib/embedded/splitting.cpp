@@ -12,7 +12,7 @@ namespace squasher::embedded {
 namespace {
 
 constexpr double max_bytes = 1 << 30;
-constexpr double least_work_for_threads = 2e6;
+constexpr double least_work_for_threads = 1e5;
 constexpr std::size_t first_checkpoint = 64;
 
 struct Leaf {
@@ -84,6 +84,7 @@ class Splitter {
     if (goal.worst.empty()) return false;
     Progress progress = goal.progress;
     progress.bound = goal.worst.top().first;
+    progress.spent = work_ / job_.work;
     Leaf& worst = leaves_[goal.worst.top().second];
     if (!worst.cut || progress.bound <= progress.reached || job_.is_settled(index, progress)) return false;
 

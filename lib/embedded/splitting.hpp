@@ -29,6 +29,8 @@ struct Progress {
   double reached = -infinity;
   /// The bound when there were at most a quarter as many boxes; infinite early on.
   double earlier_bound = infinity;
+  /// The share of the job's work that is spent.
+  double spent = 0;
 };
 
 struct SplittingJob {

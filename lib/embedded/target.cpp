@@ -133,7 +133,7 @@ PortFormat fit_format(const InputRange& range, int word_bits, int significant_bi
 
 Box Target::with_rounding(Box box) const {
   for (std::size_t j = 0; j < box.size(); ++j) {
-    box[j] = {Ball(box[j].lower, rounding[j]).lower(), Ball(box[j].upper, rounding[j]).upper()};
+    box[j] = {-bare::sum_up(-box[j].lower, rounding[j]), bare::sum_up(box[j].upper, rounding[j])};
   }
   return box;
 }

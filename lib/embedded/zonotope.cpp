@@ -161,13 +161,13 @@ std::vector<Bounds> Zonotope::bounds() const {
 }
 
 void Zonotope::add(std::size_t neuron, const Ball& term) {
-  forms.centre(neuron) += term;
-  intervals[neuron] += term;
+  forms.centre(neuron) = bare::sum(forms.centre(neuron), term);
+  intervals[neuron] = bare::sum(intervals[neuron], term);
 }
 
 void Zonotope::activate(std::size_t neuron, const Relaxation& relaxation) {
   forms.scale(neuron, relaxation.slope);
-  forms.centre(neuron) += relaxation.offset;
+  forms.centre(neuron) = bare::sum(forms.centre(neuron), relaxation.offset);
   intervals[neuron] = ball_of(relaxation.values);
 }
 

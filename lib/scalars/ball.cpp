@@ -5,6 +5,7 @@
 
 #include "scalars/array_loops.hpp"
 #include "scalars/ball_rules.hpp"
+#include "scalars/bare_ball.hpp"
 #include "scalars/float_environment.hpp"
 
 namespace squasher {
@@ -21,8 +22,13 @@ SQUASHER_WITH_FMA void raw_multiply_each(Ball* values, const Ball* factors, std:
   Loops::multiply_each(values, factors, count);
 }
 SQUASHER_WITH_FMA void raw_sigmoid(Ball* value, Ball* slope) { Loops::sigmoid_each(value, slope, 1); }
-SQUASHER_WITH_FMA void raw_add(Ball* total, const Ball* term) {
-  Rules::store(Rules::finish(Rules::plus(Rules::term(Rules::load(total, 0)), Rules::load(term, 0))), total, 0);
+SQUASHER_WITH_FMA Ball raw_sum(Ball a, Ball b) {
+  Rules::store(Rules::finish(Rules::plus(Rules::term(Rules::load(&a, 0)), Rules::load(&b, 0))), &a, 0);
+  return a;
+}
+SQUASHER_WITH_FMA Ball raw_product(Ball a, Ball b) {
+  Loops::multiply_each(&a, &b, 1);
+  return a;
 }
 
 // By its bits: a caller's denormals-are-zero flag must not make 2^-1074 look like 0.
@@ -33,27 +39,18 @@ void replace_nan(Ball& a) {
   if (!a.is_finite()) a = Ball::whole_line();
 }
 
-// The next double, by its bits.
-double next_up(double x) {
-  if (x == infinity) return x;
-  const auto bits = std::bit_cast<std::int64_t>(x);
-  return is_zero(x) ? std::numeric_limits<double>::denorm_min() : std::bit_cast<double>(bits < 0 ? bits - 1 : bits + 1);
-}
-
-// An upper bound of a + b in any rounding mode, given subnormals. A result of 0 is exact.
-[[gnu::noinline]] void add_up(const double* a, const double* b, double* sum) {
-  *sum = *a + *b;
-  if (!is_zero(*a) && !is_zero(*b) && !is_zero(*sum)) *sum = next_up(*sum);
-}
-
-double sum_up(double a, double b) {
-  double sum = 0;
+// The operands and the result pass through memory, which keeps the arithmetic within the environment.
+template <auto Operation, class... Operands>
+auto guarded(Operands... operands) {
   const StandardFloatEnvironment environment;
-  asm volatile("" : "+m"(a), "+m"(b));
-  add_up(&a, &b, &sum);
-  asm volatile("" : "+m"(sum));
-  return sum;
+  const auto pin = [](auto& value) { asm volatile("" : "+m"(value)); };
+  (pin(operands), ...);
+  auto result = Operation(operands...);
+  pin(result);
+  return result;
 }
+
+double sum_up(double a, double b) { return guarded<bare::sum_up>(a, b); }
 
 Activated<Ball> to_balls(const Activated<Interval>& result) { return {Ball(result.value), Ball(result.slope)}; }
 
@@ -84,39 +81,33 @@ void Ball::refuse_special_value() { throw InputError("a Ball needs a finite numb
 double Ball::lower() const { return -sum_up(-midpoint_, radius_); }
 double Ball::upper() const { return sum_up(midpoint_, radius_); }
 
-Ball operator+(const Ball& a, const Ball& b) {
+Ball bare::sum(Ball a, Ball b) {
   if (is_zero(a)) return b;
   if (is_zero(b)) return a;
-  Ball sum = a;
-  {
-    const StandardFloatEnvironment environment;
-    raw_add(&sum, &b);
-  }
-  return sum.is_finite() ? sum : Ball(a.to_interval() + b.to_interval());
+  const Ball fast = raw_sum(a, b);
+  return fast.is_finite() ? fast : Ball(a.to_interval() + b.to_interval());
 }
 
-Ball operator-(const Ball& a, const Ball& b) { return a + -b; }
-
-Ball operator*(const Ball& a, const Ball& b) {
+Ball bare::product(Ball a, Ball b) {
   if (is_zero(a) || is_zero(b)) return {};
-  Ball product = a;
-  {
-    const StandardFloatEnvironment environment;
-    raw_multiply_each(&product, &b, 1);
-  }
-  return product.is_finite() ? product : Ball(a.to_interval() * b.to_interval());
+  const Ball fast = raw_product(a, b);
+  return fast.is_finite() ? fast : Ball(a.to_interval() * b.to_interval());
 }
 
-Ball operator/(const Ball& a, const Ball& b) { return Ball(a.to_interval() / b.to_interval()); }
-
-Activated<Ball> sigmoid_with_slope(const Ball& z) {
+Activated<Ball> bare::sigmoid(Ball z) {
   // Endpoints do better on a wide ball, and in a tail that the least radius would drown.
   if (z.radius() > 0x1p-8 || std::fabs(z.midpoint()) > 650) return to_balls(sigmoid_with_slope(z.to_interval()));
   Activated<Ball> result = {z, z};
-  const StandardFloatEnvironment environment;
   raw_sigmoid(&result.value, &result.slope);
   return result;
 }
+
+Ball operator+(const Ball& a, const Ball& b) { return guarded<bare::sum>(a, b); }
+Ball operator-(const Ball& a, const Ball& b) { return a + -b; }
+Ball operator*(const Ball& a, const Ball& b) { return guarded<bare::product>(a, b); }
+Ball operator/(const Ball& a, const Ball& b) { return Ball(a.to_interval() / b.to_interval()); }
+
+Activated<Ball> sigmoid_with_slope(const Ball& z) { return guarded<bare::sigmoid>(z); }
 
 Activated<Ball> tanh_with_slope(const Ball& z) {
   // 2 sigma(2z) - 1 cancels near 0, and the rounding of 2z costs the slope's tail its accuracy.

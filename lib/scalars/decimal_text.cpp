@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include <optional>
 #include "scalars/powers_of_ten.hpp"
 #include "scalars/word_arithmetic.hpp"
 
@@ -83,6 +84,37 @@ void append_word(std::string& text, bool negative, std::uint64_t word, int digit
               write_decimal<CopyWithSlack>(buffer.data(), negative, all, exponent, digits) - buffer.data());
 }
 
+constexpr int word_digits = 18;
+
+/// d.ddd * 10^exponent.
+struct WordDecimal {
+  std::uint64_t word;
+  std::int64_t exponent;
+};
+
+/// |x| to exactly `digits` digits, if word arithmetic can do it.
+[[gnu::always_inline]] inline std::optional<WordDecimal> round_to_word(const Endpoint& x, int digits, Round round) {
+  if (!is_word(x) || digits > word_digits || std::abs(x.fields.exponent) >> large_power_bits != 0) return std::nullopt;
+  const std::int64_t exponent = decimal_exponent_of_power_of_two(x.fields.exponent - 1);
+  const std::int64_t tens = digits - 1 - exponent;
+  const PowerOfTen power = std::abs(tens) <= power_table_reach ? small_power_of_ten(tens) : large_power_of_ten(tens);
+  // |x| 10^tens = (high + t) / 2^shift, where t is the fraction in `low` plus at most the power's error.
+  const auto [high, low] = multiply(x.fields.limbs[0], power);
+  const auto shift = static_cast<int>(-power.exponent - x.fields.exponent);
+  if (shift > 127 || (high + power.error) >> shift != high >> shift) return std::nullopt;
+  const auto scaled = static_cast<std::uint64_t>(high >> shift);
+  const bool has_fraction = (high << (128 - shift) | low | power.error) != 0;
+
+  // The estimate of the exponent is often one short, which gives a digit too many. Which way to round is as good as
+  // random, so this is arithmetic and not branches.
+  if (scaled < word_power_of_ten(digits - 1)) return std::nullopt;
+  const auto up = static_cast<std::uint64_t>(round == Round::up);
+  const std::uint64_t rounded = scaled + (up & static_cast<std::uint64_t>(has_fraction));
+  const auto long_by_one = static_cast<std::size_t>(rounded >= word_power_of_ten(digits));
+  const std::array<std::uint64_t, 2> word{rounded, (rounded + 9 * up) / 10};
+  return WordDecimal{word[long_by_one], exponent + static_cast<std::int64_t>(long_by_one)};
+}
+
 }  // namespace
 
 void append_decimal(std::string& text, bool negative, std::string_view digits, const Integer& exponent,
@@ -99,25 +131,21 @@ void append_decimal(std::string& text, bool negative, std::string_view digits, c
 }
 
 bool append_short(std::string& text, const Endpoint& x, int digits, Round round) {
-  if (!is_word(x) || digits > 18 || std::abs(x.fields.exponent) >> large_power_bits != 0) return false;
-  const std::int64_t exponent = decimal_exponent_of_power_of_two(x.fields.exponent - 1);
-  const std::int64_t tens = digits - 1 - exponent;
-  const PowerOfTen power = std::abs(tens) <= power_table_reach ? small_power_of_ten(tens) : large_power_of_ten(tens);
-  // |x| 10^tens = (high + t) / 2^shift, where t is the fraction in `low` plus at most the power's error.
-  const auto [high, low] = multiply(x.fields.limbs[0], power);
-  const auto shift = static_cast<int>(-power.exponent - x.fields.exponent);
-  if (shift > 127 || (high + power.error) >> shift != high >> shift) return false;
-  const auto scaled = static_cast<std::uint64_t>(high >> shift);
-  const bool has_fraction = (high << (128 - shift) | low | power.error) != 0;
+  const std::optional<WordDecimal> decimal = round_to_word(x, digits, round);
+  if (decimal) append_word(text, sign(x) < 0, decimal->word, digits, decimal->exponent);
+  return decimal.has_value();
+}
 
-  // The estimate of the exponent is often one short, which gives a digit too many, and very seldom one over. Which
-  // way to round is as good as random, so this is arithmetic and not branches.
-  if (scaled < word_power_of_ten(digits - 1)) return false;
-  const auto up = static_cast<std::uint64_t>(round == Round::up);
-  const std::uint64_t rounded = scaled + (up & static_cast<std::uint64_t>(has_fraction));
-  const auto long_by_one = static_cast<std::size_t>(rounded >= word_power_of_ten(digits));
-  const std::array<std::uint64_t, 2> word{rounded, (rounded + 9 * up) / 10};
-  append_word(text, sign(x) < 0, word[long_by_one], digits, exponent + static_cast<std::int64_t>(long_by_one));
+bool append_short_between(std::string& text, const Endpoint& near, const Endpoint& far, int digits) {
+  if (digits >= word_digits) return false;
+  const std::optional<WordDecimal> least = round_to_word(near, word_digits, Round::down);
+  const std::optional<WordDecimal> most = round_to_word(far, word_digits, Round::up);
+  if (!least || !most || least->exponent != most->exponent) return false;
+  const std::uint64_t unit = word_power_of_ten(word_digits - digits);
+  const std::uint64_t word = (least->word + most->word + unit) / (2 * unit);
+  if ((word - 1) * unit > least->word || (word + 1) * unit < most->word) return false;
+  const bool carried = word == word_power_of_ten(digits);
+  append_word(text, sign(near) < 0, carried ? word / 10 : word, digits, least->exponent + (carried ? 1 : 0));
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include <cstdlib>
 
+#include <boost/container/small_vector.hpp>
 #include "scalars/endpoint_access.hpp"
 
 namespace squasher::detail {
@@ -19,6 +20,77 @@ ScaledInteger split(const Endpoint& x) {
   return result;
 }
 
+/// The exponent of a regular endpoint as GMP's operand, without a copy.
+class ExponentView {
+ public:
+  explicit ExponentView(const Endpoint& x) : word_(std::abs(x.fields.exponent)) {
+    const std::int64_t exponent = x.fields.exponent;
+    if (x.fields.big_exponent) {
+      mpz_roinit_n(value_, x.fields.heap + limb_count(x.fields.bits), exponent);
+    } else {
+      mpz_roinit_n(value_, &word_, exponent < 0 ? -1 : 1);
+    }
+  }
+  ExponentView(const ExponentView&) = delete;
+  ExponentView& operator=(const ExponentView&) = delete;
+
+  operator mpz_srcptr() const { return value_; }
+
+ private:
+  std::uint64_t word_;
+  mpz_t value_;
+};
+
+/// a + direction * b, on the stack if it is short: allocating an mpz costs far more than the sum.
+class ExponentSum {
+ public:
+  ExponentSum(mpz_srcptr a, mpz_srcptr b, int direction) {
+    int a_sign = mpz_sgn(a);
+    int b_sign = mpz_sgn(b) * direction;
+    if (mpz_cmpabs(a, b) < 0) {
+      std::swap(a, b);
+      std::swap(a_sign, b_sign);
+    }
+    sign_ = a_sign;
+    const std::size_t size = mpz_size(a);
+    words_.resize(size + 1);
+    if (size > 0) {
+      words_.back() = (a_sign == b_sign ? mpn_add : mpn_sub)(words_.data(), mpz_limbs_read(a), size, mpz_limbs_read(b),
+                                                             mpz_size(b));
+    }
+    while (!words_.empty() && words_.back() == 0) words_.pop_back();
+  }
+
+  [[nodiscard]] int sign() const { return sign_; }
+  [[nodiscard]] std::span<const std::uint64_t> words() const { return {words_.data(), words_.size()}; }
+  [[nodiscard]] bool is_small() const {
+    return words_.empty() || (words_.size() == 1 && words_[0] < small_exponent_limit);
+  }
+  [[nodiscard]] std::int64_t to_small() const {
+    return words_.empty() ? 0 : sign_ * static_cast<std::int64_t>(words_[0]);
+  }
+
+ private:
+  boost::container::small_vector<std::uint64_t, 8> words_;
+  int sign_;
+};
+
+/// x *= 2^(direction * shift).
+void add_to_exponent(Endpoint& x, mpz_srcptr shift, int direction) {
+  if (!is_regular(x)) return;
+  const ExponentSum exponent(ExponentView(x), shift, direction);
+  const int count = limb_count(x.fields.bits);
+  const std::int64_t length = exponent.is_small() ? 0 : std::ssize(exponent.words());
+  if (length != (x.fields.big_exponent ? std::abs(x.fields.exponent) : 0)) {
+    Endpoint moved = allocate(x.fields.bits, length);
+    moved.fields.sign = x.fields.sign;
+    std::copy_n(limbs(x), count, limbs(moved));
+    x = std::move(moved);
+  }
+  x.fields.exponent = length == 0 ? exponent.to_small() : exponent.sign() * length;
+  std::copy_n(exponent.words().data(), length, limbs(x) + count);
+}
+
 void refuse_if(bool too_long) {
   if (too_long) throw InputError("this number is infinite or too long to hold exactly; keep it as an Interval");
 }
@@ -33,38 +105,26 @@ void Endpoint::clone_heap() {
 }
 
 Integer exponent_of(const Endpoint& x) {
-  if (!x.fields.big_exponent) return x.fields.exponent;
   Integer result;
-  const std::int64_t count = std::abs(x.fields.exponent);
-  std::copy_n(x.fields.heap + limb_count(x.fields.bits), count, mpz_limbs_write(result.gmp(), count));
-  mpz_limbs_finish(result.gmp(), x.fields.exponent);
+  mpz_set(result.gmp(), ExponentView(x));
   return result;
 }
 
 std::int64_t big_exponent_gap(const Endpoint& a, const Endpoint& b) {
-  const Integer gap = exponent_of(a) - exponent_of(b);
-  return gap.bit_length() <= 60 ? gap.to_int64() : gap.sign() * small_exponent_limit;
+  const ExponentSum gap(ExponentView(a), ExponentView(b), -1);
+  return gap.is_small() ? gap.to_small() : gap.sign() * small_exponent_limit;
 }
 
-void scale(Endpoint& x, const Integer& shift) {
-  if (!is_regular(x)) return;
-  const Integer exponent = exponent_of(x) + shift;
-  const int count = limb_count(x.fields.bits);
-  Endpoint result;
-  if (exponent.bit_length() <= 60) {
-    result = allocate(x.fields.bits);
-    result.fields.exponent = exponent.to_int64();
-  } else {
-    const auto exponent_limbs = static_cast<std::int64_t>(mpz_size(exponent.gmp()));
-    result.fields.heap = new std::uint64_t[count + exponent_limbs];
-    result.fields.on_heap = result.fields.big_exponent = true;
-    result.fields.bits = x.fields.bits;
-    result.fields.exponent = exponent.sign() * exponent_limbs;
-    std::copy_n(mpz_limbs_read(exponent.gmp()), exponent_limbs, result.fields.heap + count);
-  }
-  result.fields.sign = x.fields.sign;
-  std::copy_n(limbs(x), count, limbs(result));
-  x = std::move(result);
+void scale(Endpoint& x, const Integer& shift) { add_to_exponent(x, shift.gmp(), 1); }
+
+void scale_far(Endpoint& x, std::int64_t shift) {
+  const std::uint64_t size = shift < 0 ? -static_cast<std::uint64_t>(shift) : shift;
+  mpz_t view;
+  add_to_exponent(x, mpz_roinit_n(view, &size, 1), shift < 0 ? -1 : 1);
+}
+
+void scale_by_big_exponent(Endpoint& x, const Endpoint& other, int direction) {
+  add_to_exponent(x, ExponentView(other), direction);
 }
 
 Endpoint from_limbs(std::span<const std::uint64_t> words, int sign) {

@@ -54,12 +54,13 @@ inline Endpoint absolute(Endpoint x) {
   return x;
 }
 
-/// Room for `bits` bits. The caller fills in limbs and sign.
-inline Endpoint allocate(int bits) {
+/// Room for `bits` bits, and for a big exponent of so many limbs. The caller fills in limbs, exponent and sign.
+inline Endpoint allocate(int bits, std::int64_t exponent_limbs = 0) {
   Endpoint x;
   x.fields.bits = bits;
-  if (limb_count(bits) > Endpoint::inline_limbs) {
-    x.fields.heap = new std::uint64_t[limb_count(bits)];
+  x.fields.big_exponent = exponent_limbs > 0;
+  if (limb_count(bits) > Endpoint::inline_limbs || exponent_limbs > 0) {
+    x.fields.heap = new std::uint64_t[limb_count(bits) + exponent_limbs];
     x.fields.on_heap = true;
   }
   return x;
@@ -84,21 +85,23 @@ inline std::int64_t exponent_gap(const Endpoint& a, const Endpoint& b) {
 
 /// x *= 2^shift.
 void scale(Endpoint& x, const Integer& shift);
+void scale_far(Endpoint& x, std::int64_t shift);
 inline void scale(Endpoint& x, std::int64_t shift) {
   if (!is_regular(x)) return;
   std::int64_t sum = 0;
   if (x.fields.big_exponent || __builtin_add_overflow(x.fields.exponent, shift, &sum) || sum >= small_exponent_limit ||
       sum <= -small_exponent_limit) {
-    scale(x, Integer(shift));
+    scale_far(x, shift);
   } else {
     x.fields.exponent = sum;
   }
 }
 
 /// x *= 2^(direction * exponent(other)), for a direction of 1 or -1.
+void scale_by_big_exponent(Endpoint& x, const Endpoint& other, int direction);
 inline void scale_like(Endpoint& x, const Endpoint& other, int direction) {
   if (other.fields.big_exponent) {
-    scale(x, exponent_of(other) * direction);
+    scale_by_big_exponent(x, other, direction);
   } else {
     scale(x, other.fields.exponent * direction);
   }

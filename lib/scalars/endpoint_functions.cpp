@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include <array>
+#include <vector>
 #include "scalars/float_environment.hpp"
 #include "scalars/rounder.hpp"
 
@@ -105,6 +107,35 @@ Endpoint near_identity(const Endpoint& x, int side, int bits, Round round) {
   return side > 0 ? rounder.add(x, square, round) : rounder.subtract(x, square, round);
 }
 
+/// 5^n for n > 0, as one stored factor per hexadecimal digit of n. That saves printing a tail one squaring per bit.
+Endpoint power_of_five_bound(const Integer& n, int bits, Round round) {
+  constexpr int stored_bits = 1408;
+  constexpr int stored_digits = 64;
+  // Rounding errors grow up to 2n times in the table.
+  if (n.bit_length() > 4 * stored_digits || bits + n.bit_length() + guard_bits > stored_bits)
+    return power_bound(from_word(5), n, bits, round);
+  // Entry 15 place + digit - 1 bounds 5^(digit 16^place).
+  const auto make_table = [](Round direction) {
+    Rounder rounder(stored_bits);
+    std::vector<Endpoint> table{from_word(5)};
+    for (std::size_t i = 0; table.size() < 15 * stored_digits; ++i) {
+      table.push_back(rounder.multiply(table[i], table[i - i % 15], direction));
+    }
+    return table;
+  };
+  static const std::array tables{make_table(Round::down), make_table(Round::up)};
+
+  Rounder rounder(bits + guard_bits);
+  Endpoint power = from_word(1);
+  for (std::int64_t place = 0; 4 * place < n.bit_length(); ++place) {
+    const std::uint64_t digit = mpz_getlimbn(n.gmp(), place / 16) >> 4 * (place % 16) & 15;
+    if (digit == 0) continue;
+    const Endpoint& factor = tables[round == Round::up ? 1 : 0][15 * place + digit - 1];
+    power = rounder.multiply(power, rounder.rounded(factor, round), round);
+  }
+  return power;
+}
+
 }  // namespace
 
 Endpoint pi_bound(int bits, Round round) { return constant(mpfr_const_pi, bits, round); }
@@ -174,7 +205,7 @@ Endpoint times_power_of_ten(const Endpoint& x, const Integer& n, int bits, Round
   const Endpoint fives =
       count <= std::max({bits, x.fields.bits, 400})
           ? from_integer(pow(Integer(5), count.to_int64()))
-          : power_bound(from_word(5), count, bits + guard_bits, n.sign() > 0 ? outward : opposite(outward));
+          : power_of_five_bound(count, bits + guard_bits, n.sign() > 0 ? outward : opposite(outward));
   Rounder rounder(bits);
   Endpoint result = n.sign() >= 0 ? rounder.multiply(x, fives, round) : rounder.divide(x, fives, round);
   scale(result, n);

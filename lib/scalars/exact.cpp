@@ -39,7 +39,28 @@ Interval enclose(const ScaledFraction& value, Bits bits) {
   return Heritage(bits).interval(bound(Round::down), bound(Round::up));
 }
 
+/// The double nearest to a value that is not 0, and whether it is the value itself.
+std::pair<double, bool> nearest_double(const ScaledFraction& value) {
+  const mpz_srcptr numerator = mpq_numref(value.fraction.gmp());
+  const mpz_srcptr denominator = mpq_denref(value.fraction.gmp());
+  if (value.tens.sign() == 0 && value.twos.sign() == 0 && mpz_size(numerator) == 1 && mpz_size(denominator) == 1) {
+    const Endpoint top = from_word(mpz_getlimbn(numerator, 0), value.fraction.sign());
+    const Endpoint bottom = from_word(mpz_getlimbn(denominator, 0));
+    return {to_double(divide_words(top, bottom, 53, Round::nearest), Round::nearest),
+            top.fields.bits <= 53 && bottom.fields.bits == 1};
+  }
+  // A tie between two doubles fits 64 bits and so gives a point. Any other number is in the end enclosed clear of ties.
+  for (Bits bits{64};; bits.value *= 2) {
+    const Interval enclosure = enclose(value, bits);
+    const double nearest = to_double(lower_end(enclosure), Round::nearest);
+    if (rank(nearest) == rank(to_double(upper_end(enclosure), Round::nearest))) {
+      return {nearest, enclosure.has_same_ends(Interval(nearest))};
+    }
+  }
+}
+
 Rational expand(const ScaledFraction& value) {
+  if (value.tens.sign() == 0 && value.twos.sign() == 0) return value.fraction;
   if (abs(value.tens) * 4 + abs(value.twos) > max_exact_bits) {
     throw InputError("a number's exponent is too large to compute with exactly; keep it within +-16000000");
   }
@@ -66,17 +87,12 @@ int compare_with_one(const ScaledFraction& ratio) {
 
 Exact ExactParts::general(ScaledFraction value) {
   if (value.fraction.sign() == 0) return {};
-  // A tie between two doubles fits 64 bits and so gives a point. Any other number is in the end enclosed clear of ties.
-  for (Bits bits{64};; bits.value *= 2) {
-    const Interval enclosure = enclose(value, bits);
-    const double nearest = to_double(lower_end(enclosure), Round::nearest);
-    if (rank(nearest) != rank(to_double(upper_end(enclosure), Round::nearest))) continue;
-    Exact result = binary(nearest);
-    if (enclosure.has_same_ends(Interval(nearest))) return result;
-    result.fields_.general = new Exact::General{std::move(value)};
-    result.fields_.form = Exact::Form::general;
-    return result;
-  }
+  const auto [nearest, is_double] = nearest_double(value);
+  Exact result = binary(nearest);
+  if (is_double) return result;
+  result.fields_.general = new Exact::General{std::move(value)};
+  result.fields_.form = Exact::Form::general;
+  return result;
 }
 
 ScaledFraction ExactParts::value_of(const Exact& a) {
@@ -128,7 +144,15 @@ Interval Exact::to_interval(Bits bits) const {
 }
 
 Rational Exact::to_rational() const {
-  return is_double() ? detail::to_rational(from_double(fields_.nearest)) : expand(ExactParts::value_of(*this));
+  if (is_double()) return detail::to_rational(from_double(fields_.nearest));
+  if (fields_.form == Form::general) return expand(fields_.general->value);
+  if (fields_.exponent > 0 || fields_.exponent < -19) return expand(ExactParts::value_of(*this));
+  Rational result;
+  const std::uint64_t power = word_power_of_ten(-fields_.exponent);
+  const std::uint64_t common = mpn_gcd_1(&power, 1, fields_.significand);
+  mpq_set_ui(result.gmp(), fields_.significand / common, power / common);
+  if (sign() < 0) mpq_neg(result.gmp(), result.gmp());
+  return result;
 }
 
 Exact Exact::operator-() const {
@@ -148,7 +172,7 @@ int Exact::compare(const Exact& other) const {
   if (rank(fields_.nearest) != rank(other.fields_.nearest))
     return rank(fields_.nearest) < rank(other.fields_.nearest) ? -1 : 1;
   if (fields_.form == other.fields_.form) {
-    const bool same = fields_.form == Form::general ? fields_.general == other.fields_.general
+    const bool same = fields_.form == Form::general ? fields_.general->value == other.fields_.general->value
                                                     : fields_.significand == other.fields_.significand &&
                                                           fields_.exponent == other.fields_.exponent;
     if (same) return 0;

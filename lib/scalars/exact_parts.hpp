@@ -11,6 +11,9 @@ struct ScaledFraction {
   Rational fraction;
   Integer tens;
   Integer twos;
+
+  /// The same parts, which is more than the same value.
+  friend bool operator==(const ScaledFraction&, const ScaledFraction&) = default;
 };
 
 struct Exact::General {

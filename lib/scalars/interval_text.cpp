@@ -18,10 +18,18 @@ constexpr int max_digits = 10'000'000;
 
 /// floor(log10 |x|), or a little less.
 Integer decimal_exponent_below(const Endpoint& x) {
-  if (std::abs(clamped_exponent(x)) < 1'000'000) return decimal_exponent_of_power_of_two(x.fields.exponent - 1);
+  if (!x.fields.big_exponent) return decimal_exponent_of_power_of_two(x.fields.exponent - 1);
   const int bits = static_cast<int>(exponent_of(x).bit_length()) + guard_bits;
   Endpoint log2 = from_integer(exponent_of(x) - 1);
-  const Endpoint factor = log_bound(LogBase::ten, from_word(2), bits, for_magnitude(Round::down, sign(log2)));
+  const auto log10_of_2 = [](int precision, Round round) {
+    return log_bound(LogBase::ten, from_word(2), precision, round);
+  };
+  constexpr int stored_bits = 256;
+  static const EndpointPair stored{log10_of_2(stored_bits, Round::down), log10_of_2(stored_bits, Round::up)};
+  const Round round = for_magnitude(Round::down, sign(log2));
+  const Endpoint factor = bits > stored_bits     ? log10_of_2(bits, round)
+                          : round == Round::down ? stored.lower
+                                                 : stored.upper;
   return to_integer(Rounder(bits).multiply(log2, factor, Round::down), Round::down);
 }
 
@@ -127,13 +135,19 @@ std::string to_string(const Interval& a, int digits) {
 std::string to_short_string(const Interval& a, int digits) {
   digits = digits_for(a, digits);
   if (a.is_finite() && !a.contains_zero()) {
+    const bool negative = sign(lower_end(a)) < 0;
+    Rounder to_word(max_word_bits);
+    const Endpoint lower = to_word.rounded(lower_end(a), Round::down);
+    const Endpoint upper = to_word.rounded(upper_end(a), Round::up);
+    std::string text;
+    if (append_short_between(text, negative ? upper : lower, negative ? lower : upper, digits)) return text;
+
     const Interval middle = a.midpoint();
     const auto known = static_cast<int>(decimal_exponent_of_power_of_two(a.relative_accuracy_bits())) + 3;
     for (int count = std::min(digits, known); count >= std::min(digits, 2); --count) {
       const Decimal decimal = round_to_digits(lower_end(middle), count, Round::nearest);
       if (!is_faithful(a, decimal, count)) continue;
-      std::string text;
-      append(text, sign(lower_end(a)) < 0, decimal, count, count < digits);
+      append(text, negative, decimal, count, count < digits);
       return text;
     }
   }

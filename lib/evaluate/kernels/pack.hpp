@@ -9,7 +9,9 @@
 #include <type_traits>
 #include <vector>
 
+#include <cmath>
 #include "squasher/evaluate/detail/lanes.hpp"
+#include "squasher/scalars/ball.hpp"
 
 namespace squasher {
 
@@ -68,21 +70,47 @@ struct ArrayOps<Pack<T>> {
   static void activate(Activation activation, Pack<T>* values, Pack<T>* slopes, std::size_t count) {
     if (activation == Activation::sigmoid) return pack_kernels<T>().sigmoid_each(values, slopes, count);
     if (activation == Activation::tanh) return tanh_each(values, slopes, count);
+    const Pack<T> one(1);
     for (std::size_t i = 0; i < count; ++i) {
-      for (std::size_t lane = 0; lane < pack_lanes; ++lane) {
-        const Activated<T> result = relu_with_slope(values[i].get(lane));
-        values[i].set(lane, result.value);
-        if (slopes != nullptr) slopes[i].set(lane, result.slope);
-      }
+      Pack<T> slope = one;
+      if (!relu_by_masks(values[i], slope)) relu_by_lanes(values[i], slope);
+      if (slopes != nullptr) slopes[i] = slope;
     }
   }
 
  private:
+  /// Zeroes the negative lanes of both packs. Signs are as good as random, so this has no branch on them. False if a
+  /// lane's sign is not certain, or T is neither a double nor a Ball.
+  static bool relu_by_masks(Pack<T>& value, Pack<T>& slope) {
+    if constexpr (std::same_as<T, double> || std::same_as<T, Ball>) {
+      bool certain = true;
+      for (std::size_t lane = 0; lane < pack_lanes; ++lane) {
+        const double radius = std::same_as<T, Ball> ? std::bit_cast<double>(value.words.back()[lane]) : 0;
+        certain &= std::fabs(std::bit_cast<double>(value.words[0][lane])) > radius;
+      }
+      for (std::size_t lane = 0; certain && lane < pack_lanes; ++lane) {
+        const std::uint64_t if_positive = (value.words[0][lane] >> 63U) - 1;
+        for (auto& word : value.words) word[lane] &= if_positive;
+        slope.words[0][lane] &= if_positive;
+      }
+      return certain;
+    }
+    return false;
+  }
+
+  static void relu_by_lanes(Pack<T>& value, Pack<T>& slope) {
+    for (std::size_t lane = 0; lane < pack_lanes; ++lane) {
+      const Activated<T> result = relu_with_slope(value.get(lane));
+      value.set(lane, result.value);
+      slope.set(lane, result.slope);
+    }
+  }
+
   // tanh(z) = 2 sigma(2z) - 1, with slope 4 sigma'(2z).
   static void tanh_each(Pack<T>* values, Pack<T>* slopes, std::size_t count) {
     constexpr std::size_t block = 16;
-    const std::vector<Pack<T>> twos(block, Pack<T>(2));
-    const std::vector<Pack<T>> fours(block, Pack<T>(4));
+    static const std::vector<Pack<T>> twos(block, Pack<T>(2));
+    static const std::vector<Pack<T>> fours(block, Pack<T>(4));
     const Pack<T> minus_one(-1);
     for (std::size_t first = 0; first < count; first += block) {
       const std::size_t size = std::min(block, count - first);
