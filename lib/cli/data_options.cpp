@@ -52,6 +52,8 @@ std::vector<Option> image_options() {
                      option("--pool", "F", "Average each image over blocks of F x F pixels")};
 }
 
+std::string image_text(ImageSize image) { return fmt::format("{}x{}", image.rows, image.columns); }
+
 Numbers numbers_from(const Arguments& arguments) {
   const bool binary = arguments.has("--numbers") && arguments.choice("--numbers", {"exact", "binary64"}) == 1;
   return binary ? Numbers::binary64 : Numbers::exact;

@@ -16,6 +16,9 @@ namespace squasher::cli {
 /// Those, and --image, --labels, --classes and --pool.
 [[nodiscard]] std::vector<Option> image_options();
 
+/// "28x28".
+[[nodiscard]] std::string image_text(ImageSize image);
+
 [[nodiscard]] Numbers numbers_from(const Arguments& arguments);
 /// Whichever of these options the user gave. For a second file, such as test data, reset `limit` and `labels_file`.
 [[nodiscard]] DataOptions data_options_from(const Arguments& arguments);

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "cli/box_options.hpp"
+#include "cli/output_places.hpp"
 #include "squasher/embedded/c_code.hpp"
 #include "squasher/io/certificate.hpp"
 #include "squasher/io/files.hpp"
@@ -58,7 +59,8 @@ ExitStatus run(const Arguments& arguments) {
   model.softmax = model.softmax || arguments.has("--classifier");
   const InputBox box = box_from(arguments, model);
   const std::string stem = std::filesystem::path(arguments.text("-o")) / name;
-  check_writable(stem + ".c");
+  for (const char* ending : {".h", ".c", "_selftest.c", ".json"})
+    check_output_place(arguments, stem + ending, {"MODEL"});
 
   const Quantized quantized = quantize(model, box, options);
   const std::string certificate = certificate_json(quantized, box, name, options.tolerance);

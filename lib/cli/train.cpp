@@ -3,15 +3,14 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <filesystem>
 #include <iostream>
 #include <optional>
 
-#include "cli/columns.hpp"
 #include "cli/data_options.hpp"
+#include "cli/output_places.hpp"
 #include "cli/train_record.hpp"
+#include "cli/train_report.hpp"
 #include "cli/train_watch.hpp"
-#include "squasher/evaluate/enclose.hpp"
 #include "squasher/io/files.hpp"
 #include "squasher/learning/estimators.hpp"
 #include "squasher/learning/scaling.hpp"
@@ -29,18 +28,9 @@ constexpr std::string_view fast_forward_hint =
 void check_outputs(const Arguments& arguments, const Estimator& estimator) {
   std::vector<std::string_view> others = {"DATA", "--test"};
   if (estimator.kind == NetworkKind::convolutional) others.insert(others.end(), {"--labels", "--test-labels"});
-  const auto place = [&](std::string_view name) {
-    std::error_code ignored;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.text(name), ignored), ignored);
-  };
   for (const std::string_view output : {"--output", "--plot"}) {
     if (!arguments.has(output)) continue;
-    check_writable(arguments.text(output));
-    for (const std::string_view other : others) {
-      if (arguments.has(other) && !place(output).empty() && place(other) == place(output)) {
-        throw InputError(fmt::format("{} and {} are the same file; choose another name for {}", output, other, output));
-      }
-    }
+    check_output_place(arguments, arguments.text(output), others);
     others.push_back(output);
   }
 }
@@ -110,67 +100,13 @@ DescentEnd descend_and_save(const Arguments& arguments, const Samples<double>& s
 
   file.network.weights = convert_all<Exact>(network.weights);
   file.training = record.to_fields();
+  if (const std::size_t pool = data_options_from(arguments).pool; pool > 1) {
+    file.training["pool"] = std::to_string(pool);
+    file.training["image"] = image_text({samples.image.rows * pool, samples.image.columns * pool});
+  }
   write_network(arguments.text("--output"), file);
   if (arguments.has("--plot")) write_file(arguments.text("--plot"), to_svg(watch.risk_plot()));
   return result.end;
-}
-
-struct Report {
-  DescentEnd end;
-  std::optional<Interval> risk = {};
-  std::optional<Interval> test_risk = {};
-  std::optional<Mistakes> mistakes = {};
-  std::optional<Mistakes> test_mistakes = {};
-};
-
-void print_json(const Report& report, const TrainingRecord& record, const Shape& shape) {
-  JsonWriter json(std::cout);
-  json.begin_object().field("end", to_string(report.end)).field("steps", std::to_string(record.state->steps_done));
-  json.field("step", record.state->step).field("subnets", shape.subnets()).field("weights", shape.weight_count());
-  if (report.risk) json.field("risk", *report.risk);
-  if (report.mistakes) json.field("training_error", report.mistakes->rate());
-  if (report.test_risk) json.field("test_risk", *report.test_risk);
-  if (report.test_mistakes) {
-    json.field("test_error", report.test_mistakes->rate()).field("test_undecided", report.test_mistakes->undecided);
-  }
-  json.end_object();
-}
-
-void print_text(const Report& report, const TrainingRecord& record, const Shape& shape, const std::string& path) {
-  const auto rate = [](const Mistakes& mistakes) {
-    return fmt::format("{:.2f}% ({} of {}{})", 100 * mistakes.rate(), mistakes.wrong + mistakes.undecided,
-                       mistakes.samples,
-                       mistakes.undecided > 0 ? fmt::format(", counting {} undecided", mistakes.undecided) : "");
-  };
-  std::vector<Row> rows = {
-      {"network", fmt::format("{} subnets, {} weights, saved in {}", shape.subnets(), shape.weight_count(), path)},
-      {"descent", fmt::format("{} steps on {} weights, the last of size {:.3g}{}", record.state->steps_done,
-                              record.frozen ? "the outer" : "all", record.state->step,
-                              report.end == DescentEnd::converged ? "; further steps change nothing" : "")}};
-  if (report.risk) rows.push_back({"risk", to_string(*report.risk, 12)});
-  if (report.mistakes) rows.push_back({"training error", rate(*report.mistakes)});
-  if (report.test_risk) rows.push_back({"test risk", to_string(*report.test_risk, 12)});
-  if (report.test_mistakes) rows.push_back({"test error", rate(*report.test_mistakes)});
-  print_columns(rows);
-}
-
-Report assess(DescentEnd end, const NetworkFile& file, const Samples<Exact>& samples,
-              const std::optional<Samples<Exact>>& test, unsigned threads) {
-  Report report{end};
-  if (end == DescentEnd::diverged) return report;
-  const bool classifies = file.network.shape.kind() == NetworkKind::convolutional;
-  const Enclosures fit = enclose(file.network, samples, {.threads = threads}, file.scaling);
-  report.risk = fit.risk;
-  if (classifies) report.mistakes = count_mistakes(fit.outputs, samples.labels);
-  if (!test || end == DescentEnd::stopped) return report;
-
-  const Enclosures prediction = enclose(file.network, *test, {.threads = threads}, file.scaling);
-  if (classifies) {
-    report.test_mistakes = count_mistakes(prediction.outputs, test->labels);
-  } else {
-    report.test_risk = prediction.risk;
-  }
-  return report;
 }
 
 }  // namespace
@@ -230,7 +166,7 @@ ExitStatus run_training(const Arguments& arguments, const Estimator& estimator) 
   if (arguments.json()) {
     print_json(report, record, file.network.shape);
   } else if (end != DescentEnd::diverged) {
-    print_text(report, record, file.network.shape, path);
+    print_text(report, record, file, path);
   }
   if (end == DescentEnd::diverged) return ExitStatus::not_shown;
   return end == DescentEnd::stopped ? ExitStatus::interrupted : ExitStatus::done;

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <string_view>
+#include "scalars/stable_hash.hpp"
 
 namespace squasher::cli {
 
@@ -55,7 +56,7 @@ TrainingRecord::Fields TrainingRecord::to_fields() const {
 std::string checksum(const Samples<double>& samples) {
   const auto hash = [](const std::vector<double>& values) {
     const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double));
-    return std::hash<std::string_view>()(bytes);
+    return stable_hash(bytes);
   };
   return fmt::format("{} samples, {:016x}", samples.labels.size(),
                      hash(samples.inputs) + 3 * hash(samples.labels) + samples.image.rows);

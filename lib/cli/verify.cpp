@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/command.hpp"
+#include "cli/output_places.hpp"
 #include "cli/progress.hpp"
 #include "cli/verify_output.hpp"
 #include "io/text.hpp"
@@ -82,7 +83,7 @@ ExitStatus run(const Arguments& arguments) {
                            arguments.threads()};
   const bool one_case = arguments.has("--case");
   if (one_case && arguments.has("--save-cases")) throw InputError("--case is saved already; leave out --save-cases");
-  if (arguments.has("--report")) check_writable(arguments.text("--report"));
+  if (arguments.has("--report")) check_output_place(arguments, arguments.text("--report"), {"--case"});
   if (arguments.has("--save-cases"))
     check_writable(std::filesystem::path(arguments.text("--save-cases")) / "case.json");
 

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <algorithm>
 #include "squasher/embedded/c_code.hpp"
 
 namespace squasher::embedded {

@@ -51,7 +51,7 @@ CaseFile parse_case(std::string_view json) {
 }
 
 CaseFile read_case(const std::filesystem::path& path) {
-  const std::string content = read_file(path);
+  const std::string content = read_file(path, {JsonValue::max_bytes});
   return naming(path.string(), [&] { return parse_case(content); });
 }
 

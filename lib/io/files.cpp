@@ -12,6 +12,7 @@
 #include <memory>
 #include <system_error>
 
+#include "io/text.hpp"
 #include "squasher/scalars/error.hpp"
 
 namespace squasher {
@@ -76,12 +77,17 @@ class StagedFile {
 
 }  // namespace
 
-std::string read_file(const fs::path& path) {
-  constexpr std::size_t least_room = std::size_t{1} << 16;
-  const auto refuse_size = [&] { fail("read", path, "it holds 2 GiB or more; split it"); };
-  std::error_code error;
-  const std::uintmax_t size_on_disk = fs::file_size(path, error);
-  if (!error && size_on_disk > max_file_bytes) refuse_size();
+std::string read_file(const fs::path& path, const ReadOptions& options) {
+  const auto check_size = [&](std::uintmax_t size) {
+    if (size <= options.max_bytes) return;
+    const std::size_t mebibytes = (options.max_bytes + 1) >> 20U;
+    fail("read", path,
+         fmt::format("it is over the limit of {}",
+                     mebibytes < 1024 ? fmt::format("{} MiB", mebibytes) : fmt::format("{} GiB", mebibytes / 1024)));
+  };
+  std::error_code unknown_size;
+  const std::uintmax_t size_on_disk = fs::file_size(path, unknown_size);
+  if (!unknown_size) check_size(size_on_disk);
 
   // zlib passes a file through if it is not gzipped.
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(
@@ -89,23 +95,22 @@ std::string read_file(const fs::path& path) {
   if (!file) fail("read", path, system_message());
 
   std::string bytes;
-  const auto grow = [&](std::size_t room) {
-    bytes.reserve(room);
-    bytes.resize(room);
+  std::string piece(std::size_t{1} << 16U, '\0');
+  const auto read_piece = [&] {
+    const int count = gzread(file.get(), piece.data(), piece.size());
+    int status = Z_OK;
+    gzerror(file.get(), &status);
+    if (status != Z_OK)
+      fail("read", path, status == Z_ERRNO ? system_message() : "the gzip data is damaged or cut off");
+    check_size(bytes.size() + count);
+    bytes.append(piece, 0, count);
+    return count > 0;
   };
-  grow(error ? least_room : size_on_disk + 1);
-  std::size_t size = 0;
-  while (true) {
-    if (size > max_file_bytes) refuse_size();
-    if (size == bytes.size()) grow(std::min(2 * size + least_room, max_file_bytes + 1));
-    const int count = gzread(file.get(), &bytes[size], std::min<std::size_t>(bytes.size() - size, 1U << 30));
-    if (count <= 0) break;
-    size += static_cast<std::size_t>(count);
+  read_piece();
+  if (options.check_start != nullptr) naming(path.string(), [&] { options.check_start(bytes); });
+  if (!unknown_size) bytes.reserve(size_on_disk);
+  while (read_piece()) {
   }
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status != Z_OK) fail("read", path, status == Z_ERRNO ? system_message() : "the gzip data is damaged or cut off");
-  bytes.resize(size);
   return bytes;
 }
 

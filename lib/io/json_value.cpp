@@ -9,10 +9,9 @@
 namespace squasher {
 
 JsonValue JsonValue::parse(std::string_view document) {
-  // A value takes about 60 times the memory of its shortest text.
-  constexpr std::size_t max_bytes = std::size_t{16} << 20;
   if (document.size() > max_bytes) throw InputError("a JSON file of this kind may have at most 16 MiB");
   JsonCursor cursor(document);
+  if (cursor.peek() != '{') cursor.fail("expected a JSON object, which starts with {");
   JsonValue value = read(cursor);
   cursor.finish();
   return value;
@@ -36,11 +35,8 @@ JsonValue JsonValue::read(JsonCursor& cursor) {
     }
   } else {
     value.text_ = cursor.scalar();
-    const bool is_boolean = value.text_ == "true" || value.text_ == "false";
-    value.kind_ = first == '"' ? Kind::string : is_boolean ? Kind::boolean : Kind::number;
-    if (first != '"' && value.text_ == "null") value.kind_ = Kind::null;
+    value.kind_ = first != '"' && value.text_ == "null" ? Kind::null : Kind::scalar;
   }
-  value.end_ = cursor.offset();
   return value;
 }
 
@@ -66,7 +62,7 @@ const JsonValue& JsonValue::at(std::string_view name) const {
 }
 
 const std::string& JsonValue::text() const {
-  if (kind_ == Kind::array || kind_ == Kind::object || kind_ == Kind::null) fail("expected a number or a string");
+  if (kind_ != Kind::scalar) fail("expected a number or a string");
   return text_;
 }
 

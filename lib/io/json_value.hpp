@@ -11,11 +11,14 @@ namespace squasher {
 
 class JsonCursor;
 
-/// A small JSON document as a tree whose numbers keep their text. The text that was parsed must outlive it.
+/// A small JSON object as a tree whose numbers keep their text. The text that was parsed must outlive it.
 /// Asking for what is not there is an InputError that gives the line and column.
 class JsonValue {
  public:
-  enum class Kind { null, boolean, number, string, array, object };
+  enum class Kind { null, scalar, array, object };
+
+  /// A value takes about 60 times the memory of its shortest text.
+  static constexpr std::size_t max_bytes = std::size_t{16} << 20;
 
   [[nodiscard]] static JsonValue parse(std::string_view document);
 
@@ -33,9 +36,6 @@ class JsonValue {
   [[nodiscard]] const std::string& text() const;
   /// A bare number or one in a string.
   [[nodiscard]] Exact number(Numbers numbers = Numbers::exact) const;
-  /// This value as it stands in the document, for instance for `parse_network`.
-  [[nodiscard]] std::string_view source() const { return document_.substr(begin_, end_ - begin_); }
-
   /// Throws an InputError with this value's place before the message.
   [[noreturn]] void fail(std::string_view message) const;
 
@@ -48,7 +48,6 @@ class JsonValue {
   std::vector<JsonValue> children_;
   std::string_view document_;
   std::size_t begin_ = 0;
-  std::size_t end_ = 0;
 };
 
 }  // namespace squasher

@@ -8,7 +8,6 @@
 
 #include "io/json_cursor.hpp"
 #include "io/text.hpp"
-#include "squasher/io/files.hpp"
 #include "squasher/io/model_file.hpp"
 
 namespace squasher {
@@ -271,27 +270,5 @@ NetworkFile parse_network(std::string_view text, Numbers numbers) {
   std::string storage;
   return NetworkReader(as_utf8(text, storage), numbers).read();
 }
-
-NetworkFile read_network(const std::filesystem::path& path, Numbers numbers) {
-  const std::string bytes = read_file(path);
-  return naming(path.string(), [&] { return parse_network(bytes, numbers); });
-}
-
-ModelFile read_model_file(const std::filesystem::path& path, Numbers numbers) {
-  const std::string bytes = read_file(path);
-  return naming(path.string(), [&] {
-    if (bytes.empty()) throw InputError("the file is empty");
-    // An ONNX file starts with the tag of its first field, the format's version.
-    if (bytes[0] == '\x08') return ModelFile{parse_onnx(bytes, std::filesystem::absolute(path).parent_path())};
-    std::string storage;
-    const std::string_view text = as_utf8(bytes, storage);
-    if (!trim(text).starts_with('{'))
-      throw InputError("this is neither a network file (JSON, starting with {) nor an ONNX model");
-    NetworkFile file = parse_network(text, numbers);
-    return ModelFile{{std::move(file.network), std::move(file.scaling)}, std::move(file.columns)};
-  });
-}
-
-Model read_model(const std::filesystem::path& path, Numbers numbers) { return read_model_file(path, numbers).model; }
 
 }  // namespace squasher

@@ -10,7 +10,6 @@
 #include <utility>
 
 #include "io/plot_axis.hpp"
-#include "io/text.hpp"
 
 namespace squasher {
 namespace {
@@ -27,13 +26,6 @@ constexpr std::array<std::string_view, 9> palette = {"#0072b2", "#d55e00", "#009
                                                      "#56b4e9", "#222222", "#7b4ea3", "#8c6d31"};
 
 bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80; }
-
-/// The length of the first character, or 0 if XML does not allow it.
-std::size_t character_length(std::string_view text) {
-  const auto first = static_cast<unsigned char>(text[0]);
-  const bool is_control = first < 0x20 && first != '\n' && first != '\t' && first != '\r';
-  return is_control || text.starts_with("\xef\xbf\xbe") || text.starts_with("\xef\xbf\xbf") ? 0 : utf8_length(text);
-}
 
 /// An estimate: the reader's browser chooses the font.
 double text_width(std::string_view text, double font_size) {
@@ -256,19 +248,6 @@ class Painter {
 };
 
 }  // namespace
-
-std::string escape_markup(std::string_view text) {
-  constexpr std::string_view special = "&<>\"'";
-  constexpr std::array<std::string_view, 5> entities = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
-  std::string escaped;
-  while (!text.empty()) {
-    const std::size_t length = character_length(text);
-    const std::size_t entity = special.find(text[0]);
-    escaped += length == 0 ? "\ufffd" : entity < entities.size() ? entities[entity] : text.substr(0, length);
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return escaped;
-}
 
 std::string to_svg(const Plot& plot) { return Painter(plot).paint(); }
 

@@ -1,5 +1,6 @@
 #include "squasher/io/samples.hpp"
 
+#include "io/csv/layout.hpp"
 #include "io/sample_rules.hpp"
 #include "io/text.hpp"
 #include "squasher/io/files.hpp"
@@ -22,6 +23,14 @@ std::filesystem::path labels_beside(const std::filesystem::path& images) {
   return {};
 }
 
+void check_is_idx(std::string_view start) {
+  if (!looks_like_idx(start)) throw InputError("this is no IDX file");
+}
+
+void check_is_data(std::string_view start) {
+  if (!looks_like_idx(start) && !is_utf16(start)) csv::check_is_text(start);
+}
+
 }  // namespace
 
 DataNeeds needs_of(const Shape& shape) {
@@ -30,13 +39,12 @@ DataNeeds needs_of(const Shape& shape) {
 }
 
 DataFile read_data(const std::filesystem::path& path, const DataOptions& options, const DataNeeds& needs) {
-  const std::string bytes = read_file(path);
+  const std::string bytes = read_file(path, {.check_start = check_is_data});
   if (!looks_like_idx(bytes)) return naming(path.string(), [&] { return parse_csv(bytes, options, needs); });
 
   std::filesystem::path labels_file = options.labels_file;
   if (labels_file.empty() && options.label != "none" && needs.outputs == 1) labels_file = labels_beside(path);
-  const std::string labels = labels_file.empty() ? "" : read_file(labels_file);
-  if (!labels_file.empty() && !looks_like_idx(labels)) throw InputError(labels_file.string() + ": this is no IDX file");
+  const std::string labels = labels_file.empty() ? "" : read_file(labels_file, {.check_start = check_is_idx});
   return {naming(path.string(), [&] { return parse_idx(bytes, labels, options, needs); })};
 }
 

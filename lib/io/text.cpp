@@ -59,9 +59,11 @@ bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return a.size() == b.size() && lower_case(a) == lower_case(b);
 }
 
+bool is_utf16(std::string_view bytes) { return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"); }
+
 std::string_view as_utf8(std::string_view bytes, std::string& storage) {
   if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
-  if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
+  if (!is_utf16(bytes)) return bytes;
 
   storage.resize(bytes.size() / 2 * 3);
   char* in = const_cast<char*>(bytes.data());  // iconv only reads it.

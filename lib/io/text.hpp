@@ -39,6 +39,9 @@ auto naming(std::string_view place, const Read& read) {
 /// Equal but for the case of ASCII letters.
 [[nodiscard]] bool equal_ignoring_case(std::string_view a, std::string_view b);
 
+/// Whether the bytes start with the byte order mark of UTF-16.
+[[nodiscard]] bool is_utf16(std::string_view bytes);
+
 /// Drops a byte order mark, and turns text that is marked as UTF-16 into UTF-8, which it keeps in `storage`.
 [[nodiscard]] std::string_view as_utf8(std::string_view bytes, std::string& storage);
 

@@ -8,6 +8,7 @@
 
 #include "prover/rising_precision.hpp"
 #include "prover/tally.hpp"
+#include "scalars/stable_hash.hpp"
 #include "squasher/evaluate/threads.hpp"
 
 namespace squasher {
@@ -34,13 +35,6 @@ const Mutant* reported_form(const Claim& claim) {
   if (!claim.erratum) return nullptr;
   if (claim.mutants.size() != 1) throw InputError("erratum " + claim.id + " needs one mutant: its printed form");
   return &claim.mutants.front();
-}
-
-/// FNV-1a, which unlike std::hash is the same everywhere.
-std::uint64_t hash_of(std::string_view text) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
-  return hash;
 }
 
 /// Runs one form of a claim. Each case and each search has its own random stream, and tallies are joined in a fixed
@@ -82,7 +76,7 @@ class Campaign {
 
   [[nodiscard]] Case at(std::size_t index) const {
     if (index < claim_.examples.size()) return claim_.examples[index];
-    RandomStream random(options_.seed, hash_of(claim_.id) + index);
+    RandomStream random(options_.seed, stable_hash(claim_.id) + index);
     return claim_.draw(random);
   }
 
@@ -103,7 +97,7 @@ class Campaign {
   [[nodiscard]] Tally climb(const Tally::Record& start) const {
     Tally tally;
     if (std::isinf(start.log2_ratio)) return tally;
-    RandomStream random(options_.seed, hash_of(claim_.id + '/' + start.name));
+    RandomStream random(options_.seed, stable_hash(claim_.id + '/' + start.name));
     const Precisions precisions{claim_.precisions.first,
                                 std::min(Bits{8 * claim_.precisions.first.value}, claim_.precisions.limit)};
     Case best = start.sharpest->given;

@@ -98,14 +98,13 @@ class ThresholdSearch {
 
 }  // namespace
 
+Comparison sides_at(const InequalityInN& inequality, const Interval& n) {
+  const GrowthComparison sides = inequality(Growth::variable(n, n));
+  return leq(sides.left.at_start(), sides.right.at_start());
+}
+
 PointDecision decide_at(const InequalityInN& inequality, const Exact& n, Precisions precisions) {
-  return decide(
-      [&](Bits bits) {
-        const Interval point = n.to_interval(bits);
-        const GrowthComparison sides = inequality(Growth::variable(point, point));
-        return leq(sides.left.at_start(), sides.right.at_start());
-      },
-      precisions);
+  return decide([&](Bits bits) { return sides_at(inequality, n.to_interval(bits)); }, precisions);
 }
 
 Verdict holds_from(const InequalityInN& inequality, const Exact& from, Precisions precisions) {

@@ -12,7 +12,7 @@ struct ScaledInteger {
   std::int64_t shift = 0;
 };
 
-ScaledInteger split(const Endpoint& x) {
+ScaledInteger as_scaled_integer(const Endpoint& x) {
   const int count = limb_count(x.fields.bits);
   ScaledInteger result{Integer(), clamped_exponent(x) - std::int64_t{64} * count};
   std::copy_n(limbs(x), count, mpz_limbs_write(result.mantissa.gmp(), count));
@@ -182,7 +182,7 @@ double to_double(const Endpoint& x, Round round) {
 Integer to_integer(const Endpoint& x, Round round) {
   if (sign(x) == 0) return {};
   refuse_if(clamped_exponent(x) > max_exact_bits);
-  const ScaledInteger parts = split(x);
+  const ScaledInteger parts = as_scaled_integer(x);
   if (parts.shift >= 0) return parts.mantissa << parts.shift;
   if (round == Round::nearest) return ((parts.mantissa >> (-parts.shift - 1)) + 1) >> 1;
   return round == Round::down ? parts.mantissa >> -parts.shift : -(-parts.mantissa >> -parts.shift);
@@ -191,7 +191,7 @@ Integer to_integer(const Endpoint& x, Round round) {
 Rational to_rational(const Endpoint& x) {
   if (sign(x) == 0) return {};
   refuse_if(std::abs(clamped_exponent(x)) > max_exact_bits);
-  const ScaledInteger parts = split(x);
+  const ScaledInteger parts = as_scaled_integer(x);
   return ldexp(Rational(parts.mantissa), parts.shift);
 }
 

@@ -122,15 +122,24 @@ inline Endpoint from_word(std::uint64_t word, int sign = 1, std::int64_t exponen
 inline bool is_nan(double value) { return std::bit_cast<std::uint64_t>(value) << 1 > std::uint64_t{0x7FF} << 53; }
 inline bool is_finite(double value) { return std::bit_cast<std::uint64_t>(value) << 1 < std::uint64_t{0x7FF} << 53; }
 
+/// The absolute value of a finite double as word * 2^exponent.
+struct ScaledWord {
+  std::uint64_t word;
+  std::int64_t exponent;
+};
+
+inline ScaledWord split(double value) {
+  const auto pattern = std::bit_cast<std::uint64_t>(value);
+  const auto biased = static_cast<std::int64_t>(pattern >> 52 & 0x7FF);
+  return {pattern << 12 >> 12 | static_cast<std::uint64_t>(biased != 0) << 52,
+          std::max<std::int64_t>(biased, 1) - 1075};
+}
+
 /// The value is not NaN.
 inline Endpoint from_double(double value) {
-  const auto pattern = std::bit_cast<std::uint64_t>(value);
-  const int sign = pattern >> 63 != 0 ? -1 : 1;
-  const auto biased = static_cast<std::int64_t>(pattern >> 52 & 0x7FF);
-  const std::uint64_t fraction = pattern << 12 >> 12;
-  if (biased == 0x7FF) return infinite(sign);
-  if (biased == 0) return from_word(fraction, sign, -1074);
-  return from_word(fraction | std::uint64_t{1} << 52, sign, biased - 1075);
+  const int sign = std::bit_cast<std::int64_t>(value) < 0 ? -1 : 1;
+  const ScaledWord size = split(value);
+  return is_finite(value) ? from_word(size.word, sign, size.exponent) : infinite(sign);
 }
 
 /// The integer with these limbs, exactly.

@@ -31,19 +31,6 @@ bool is_modest(std::int64_t exponent) {
   return exponent > -small_exponent_limit / 4 && exponent < small_exponent_limit / 4;
 }
 
-/// The absolute value of a finite double as word * 2^exponent.
-struct ScaledWord {
-  std::uint64_t word;
-  std::int64_t exponent;
-};
-
-ScaledWord split(double value) {
-  const auto pattern = std::bit_cast<std::uint64_t>(value);
-  const auto biased = static_cast<std::int64_t>(pattern >> 52 & 0x7FF);
-  return {pattern << 12 >> 12 | static_cast<std::uint64_t>(biased != 0) << 52,
-          std::max<std::int64_t>(biased, 1) - 1075};
-}
-
 /// word / 2^drop, rounded up, for a word below 2^63 and drop >= 0.
 std::uint64_t shift_up(std::uint64_t word, std::int64_t drop) {
   const auto count = static_cast<int>(std::min<std::int64_t>(drop, 63));

@@ -7,8 +7,6 @@
 namespace squasher::cnn {
 namespace {
 
-Bits precision_of(const MultiscalePlan& plan) { return std::max(plan.log_n.precision(), default_precision); }
-
 Interval two_to(const Rational& exponent, Bits bits) { return pow(Interval(2, bits), exponent); }
 
 /// The sum of 2^(ek) over k = 1 ... l. It is a point if e >= 0 is whole and the sum fits the precision.
@@ -23,7 +21,7 @@ Interval geometric_sum(const Rational& e, std::int64_t l, Bits bits) {
 /// The sum of 2^(-decay k) (2^k + 1)^d over k = 1 ... l, for 0 <= decay <= 2. It has l terms as it stands, and d + 1 by
 /// the binomial theorem; the shorter form is taken.
 Interval sum_over_cubes(const MultiscalePlan& plan, const Rational& decay) {
-  const Bits bits = precision_of(plan);
+  const Bits bits = plan.precision();
   const std::int64_t l = plan.levels;
   const Interval shrink = two_to(-decay, bits);
   Interval sum;
@@ -90,7 +88,7 @@ Integer shift_count(const MultiscalePlan& plan) { return floor(1 / ldexp(plan.de
 
 MultiscaleBounds multiscale_bounds(const MultiscalePlan& plan) {
   validate(plan);
-  const Bits bits = precision_of(plan);
+  const Bits bits = plan.precision();
   const int d = plan.inputs;
   const Rational& p = plan.smoothness.p;
   const Interval& F0 = plan.centre_value;
@@ -130,7 +128,7 @@ ApproximationConstants approximation_constants(int inputs, const Smoothness& smo
 
 PrintedBounds printed_bounds(const MultiscalePlan& plan, int N) {
   validate(plan);
-  const Bits bits = precision_of(plan);
+  const Bits bits = plan.precision();
   const std::int64_t l = plan.levels;
   const ApproximationConstants constants =
       approximation_constants(plan.inputs, plan.smoothness, plan.centre_value, 1 / ldexp(plan.delta, l), bits);

@@ -7,6 +7,7 @@
 
 #include "squasher/prover/growth.hpp"
 #include "squasher/theory/cnn_setting.hpp"
+#include "squasher/theory/indicator.hpp"
 
 namespace squasher::cnn {
 
@@ -82,19 +83,16 @@ template <Enclosure T>
   return dimension * log(2 * C_over_epsilon * monomials + 2);
 }
 
-/// t0 = log(8d - 1), so that sigma(-t0) = 1 / (8d).
-[[nodiscard]] inline Interval margin(int inputs, Bits bits) { return log(Interval(8 * inputs - 1, bits)); }
-
 /// An indicator's first-layer slope times delta.
 template <Enclosure T>
 [[nodiscard]] T rise(int inputs, const T& radius) {
-  return (inputs + 1) * radius + margin(inputs, radius.precision());
+  return (inputs + 1) * radius + ell(inputs, radius.precision());
 }
 
 /// The gain of its later layers.
 template <Enclosure T>
 [[nodiscard]] T gain(int inputs, int width, const T& radius, const T& minus_log_eta) {
-  return 4 * ((width + 1) * radius + max(minus_log_eta, margin(inputs, radius.precision())));
+  return 4 * ((width + 1) * radius + max(minus_log_eta, ell(inputs, radius.precision())));
 }
 
 }  // namespace squasher::cnn

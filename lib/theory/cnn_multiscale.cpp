@@ -9,8 +9,6 @@
 namespace squasher::cnn {
 namespace {
 
-Bits precision_of(const MultiscalePlan& plan) { return std::max(plan.log_n.precision(), default_precision); }
-
 /// Larger slopes only widen the indicators' margins. Short ones keep the weights in doubles where delta is dyadic.
 Rational rounded_up(const Interval& x) { return x.with_precision(Bits{30}).upper_rational(); }
 
@@ -115,7 +113,7 @@ Interval value_at_centre(const EnclosedFunction& f, const Cube& cube, Bits bits)
 }
 
 void set_weights(Multiscale& net, const EnclosedFunction& f) {
-  const Bits bits = precision_of(net.plan);
+  const Bits bits = net.plan.precision();
   for (std::size_t subnet = 0; subnet < net.cubes.size(); ++subnet) {
     const Cube& cube = net.cubes[subnet];
     auto place = net.network.subnet(subnet).begin();
@@ -146,9 +144,7 @@ bool Multiscale::in_border(int level, std::span<const Rational> z) const {
 }
 
 Interval Multiscale::envelope(std::span<const Rational> z) const {
-  const auto b = [&](std::int64_t level) {
-    return level_bound(plan.inputs, plan.smoothness, level, precision_of(plan));
-  };
+  const auto b = [&](std::int64_t level) { return level_bound(plan.inputs, plan.smoothness, level, plan.precision()); };
   Interval error = b(plan.levels + 1) + bounds.eta * bounds.coefficients;
   for (int level = 1; level <= plan.levels; ++level) {
     if (in_border(level, z)) error += ldexp(b(level), plan.inputs);
@@ -168,7 +164,7 @@ Multiscale multiscale_network(const Shape& shape, MultiscalePlan plan, const Enc
   check_shape(shape, plan);
   const auto d = static_cast<std::size_t>(plan.inputs);
   check_points(points, d);
-  plan.centre_value = abs(f(std::vector<Interval>(d, Interval(Rational(1, 2), precision_of(plan)))));
+  plan.centre_value = abs(f(std::vector<Interval>(d, Interval(Rational(1, 2), plan.precision()))));
   const MultiscaleBounds bounds = multiscale_bounds(plan);
   check_size(shape, plan, bounds);
 

@@ -11,11 +11,7 @@ ConditionAtN condition_at(std::string id, std::string statement, std::string pur
   // Thresholds speak of integers, so they settle n only if it is one.
   const bool covered = condition.from && n >= Exact(*condition.from) && n.to_rational().is_integer();
   condition.verdict = covered ? Verdict::proved : decide_at(inequality, n, options.precisions).verdict;
-  condition.sides = [inequality](const Integer& at, Bits bits) {
-    const Interval point(at, bits);
-    const GrowthComparison sides = inequality(Growth::variable(point, point));
-    return leq(sides.left.at_start(), sides.right.at_start());
-  };
+  condition.sides = [inequality](const Integer& at, Bits bits) { return sides_at(inequality, Interval(at, bits)); };
   return condition;
 }
 

@@ -4,6 +4,8 @@
 
 namespace squasher {
 
+Interval ell(std::size_t d, Bits bits) { return log(Interval(8 * d - 1, bits)); }
+
 std::vector<Rational> box_indicator(std::span<const Layer> layers, std::span<const Rational> low,
                                     std::span<const Rational> high, const IndicatorSlopes& slopes) {
   const std::size_t d = low.size();

@@ -36,8 +36,6 @@ Integer step_count(const Architecture& net, const Integer& n) { return 2 * pow(n
 
 Rational separation(const Integer& n) { return {1, pow(n + 1, 3)}; }
 
-Interval ell(std::size_t d, Bits bits) { return log(Interval(8 * d - 1, bits)); }
-
 namespace {
 
 /// base^exponent at B's precision.

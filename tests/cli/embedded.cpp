@@ -71,6 +71,18 @@ TEST_CASE("bad input or a missed tolerance leaves earlier output as it was") {
   CHECK(files_of(folder) == before);
 }
 
+TEST_CASE("no output replaces the file that it was made from") {
+  const ScratchFolder folder;
+  const std::string network = read_file("examples/data/network.json");
+  const std::string model = folder.write("net.json", network);
+  check_refused(run_squasher({"quantize", model, "--box", "0:1", "--name", "net", "-o", folder.path("new/..")}),
+                {"MODEL", "same file"});
+  CHECK(folder.read("net.json") == network);
+
+  const std::string own_case = folder.write("case.json", read_file("examples/data/lemma9-case.json"));
+  check_refused(run_squasher({"verify", "--case", own_case, "--report", own_case}), {"--case", "same file"});
+}
+
 TEST_CASE("range gives inputs at which eval comes as near as it says") {
   const nlohmann::json range = run_squasher({"range", iris, "--box", "-1:1", "--json"}).json();
   REQUIRE(range["outputs"].size() == 3);

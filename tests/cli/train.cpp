@@ -101,6 +101,20 @@ TEST_CASE("train cnn counts the mistakes that eval's outputs show", "[train]") {
   CHECK(run.json()["test_error"] == wrong / 50.0);
 }
 
+TEST_CASE("eval does not let the pooling of the training be forgotten", "[train]") {
+  const ScratchFolder folder;
+  const std::string data = folder.write("images.csv", "0,0,0,0.5,0\n1,1,0.5,1,1\n");
+  const std::string network = folder.path("network.json");
+  const ProgramRun run =
+      run_squasher({"train", "cnn", data, "--image", "2x2", "--pool", "2", "--steps", "9", "-o", network, "--json"});
+  const Words eval = {"eval", network, data, "--image", "2x2", "--json"};
+  check_refused(run_squasher(eval), {"2x2 images pooled by '2'", "--pool 1"});
+  CHECK(run_squasher(eval + Words{"--pool", "2"}).json()["risk"] == run.json()["risk"]);
+  CHECK(run_squasher(eval + Words{"--pool", "1"}).json()["risk"] != run.json()["risk"]);
+  const std::string pooled = folder.write("pooled.csv", "1/8,0\n7/8,1\n");
+  CHECK(run_squasher({"eval", network, pooled, "--image", "1x1", "--json"}).json()["risk"] == run.json()["risk"]);
+}
+
 TEST_CASE("Ctrl-C saves, and --resume writes the file of an unbroken run", "[train]") {
   const ScratchFolder folder;
   const Words command = GENERATE(false, true)

@@ -4,7 +4,9 @@
 
 #include "io/json_value.hpp"
 #include "io/refusal.hpp"
+#include "squasher/io/case_file.hpp"
 #include "squasher/io/model_file.hpp"
+#include "squasher/io/samples.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace {
@@ -60,6 +62,12 @@ TEST_CASE("a file that cannot be read is named with the reason") {
   CHECK_REFUSED(read_file(folder.path("sparse")), "2 GiB");
 }
 
+TEST_CASE("an endless file of the wrong kind is refused at its start") {
+  CHECK_REFUSED(read_model("/dev/zero"), "neither a network file");
+  CHECK_REFUSED(read_samples("/dev/zero"), "neither CSV text");
+  CHECK_REFUSED(read_case("/dev/zero"), "16 MiB");
+}
+
 TEST_CASE("JSON is written indented, with outward ends and text that stays text") {
   JsonWriter json;
   json.begin_object().field("a\"", "\\\n\x01\u00e9\xFF").field("n", std::vector{1, 2}).field("t", true);
@@ -73,15 +81,16 @@ TEST_CASE("JSON is read with exact numbers and all escapes") {
   const JsonValue root = JsonValue::parse(R"({"x": [0.1, 1e400, "1/3"], "s": "a\n\/\u00e9\ud83d\ude00", "z": null})");
   CHECK(root.at("x").items()[0].number().to_rational() == Rational(1, 10));
   CHECK(root.at("x").items()[1].number() == Exact::parse("1e400"));
-  CHECK(root.at("x").source() == R"([0.1, 1e400, "1/3"])");
   CHECK(root.at("s").text() == "a\n/\u00e9\U0001F600");
   CHECK(root.at("z").kind() == JsonValue::Kind::null);
   CHECK_REFUSED(root.at("y"), "'y' is missing");
-  CHECK_REFUSED(JsonValue::parse("[1,\n 2,]"), "line 2, column 4");
+  CHECK_REFUSED(JsonValue::parse("{\"a\": [1,\n 2,]}"), "line 2, column 4");
   CHECK_REFUSED(JsonValue::parse(R"({"a": 1, "a": 2})"), "given twice");
   CHECK_REFUSED(JsonValue::parse("{} x"), "the end of the file");
-  CHECK(JsonValue::parse(std::string(100, '[') + std::string(100, ']')).kind() == JsonValue::Kind::array);
-  CHECK_REFUSED(JsonValue::parse(std::string(101, '[')), "more than 100 deep");
+  CHECK_REFUSED(JsonValue::parse("// a note\n{}"), "starts with {");
+  const std::string deep = "{\"a\": " + std::string(99, '[');
+  CHECK(JsonValue::parse(deep + std::string(99, ']') + "}").members().size() == 1);
+  CHECK_REFUSED(JsonValue::parse(deep + "["), "more than 100 deep");
 }
 
 TEST_CASE("a network file means exactly its numbers, with its fields in any order") {

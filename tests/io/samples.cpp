@@ -125,6 +125,28 @@ TEST_CASE("names that a network was trained on choose the columns") {
   CHECK_REFUSED(samples_of("a,y\n2,1", {}, needs), "2 inputs");
 }
 
+TEST_CASE("a column of text is left out only if the others fit the model exactly") {
+  const std::string text = "a,note,b,y\n1,first,2,3\n4,,5,6\n";
+  CHECK(samples_of(text, {}, {.inputs = 2}).inputs == exact_list({"1", "2", "4", "5"}));
+  CHECK(samples_of(text, {}, {.inputs = 2}).labels == exact_list({"3", "6"}));
+  CHECK(samples_of("5,3,setosa\n6,2,virginica", {}, {.inputs = 2, .outputs = 3}).inputs ==
+        exact_list({"5", "3", "6", "2"}));
+  CHECK_REFUSED(samples_of(text), "column 2 ('note'): this column holds text");
+  CHECK_REFUSED(samples_of(text, {}, {.inputs = 3}), "leave it out with --ignore");
+  CHECK_REFUSED(samples_of("0,cat\n1,dog", {.image = {1, 1}}, {.images = true}), "--classes");
+}
+
+TEST_CASE("a header that contradicts the columns' positions is refused") {
+  CHECK_REFUSED(samples_of("y,x\n1,2"), "the last column or column 1 ('y')");
+  CHECK_REFUSED(samples_of("Label,p1,p2\n1,0,0", {.image = {1, 2}}, {.images = true}), "column 1 ('Label')");
+  CHECK_REFUSED(samples_of("x2,x1,y\n1,2,3", {}, {.inputs = 2}), "column 2 ('x1') is out of order");
+  for (const char* header : {"x,y,z", "y,x,label", "x9,x10,y", "x10,x9,y", "b1,a2,c"}) {
+    CAPTURE(header);
+    CHECK(samples_of(header + "\n1,2,3"s, {}, {.inputs = 2}).labels == exact_list({"3"}));
+  }
+  CHECK(samples_of("y,x\n1,2", {.label = "x"}).labels == exact_list({"2"}));
+}
+
 TEST_CASE("decimals are exact unless they are declared to be doubles") {
   CHECK(samples_of("0.1,1e-400").inputs[0].to_rational() == Rational(1, 10));
   CHECK(samples_of("0.1,1e-400").labels[0].sign() == 1);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace squasher {
@@ -10,8 +11,14 @@ namespace squasher {
 /// A larger file is refused, and so is one that unpacks to more.
 inline constexpr std::size_t max_file_bytes = (std::size_t{1} << 31) - 1;
 
+struct ReadOptions {
+  std::size_t max_bytes = max_file_bytes;
+  /// Sees the first 64 KiB and may throw InputError, so that a wrong file is refused before the rest is read.
+  void (*check_start)(std::string_view) = nullptr;
+};
+
 /// The bytes of a file, unpacked if it is gzipped. The path "-" is standard input. Failures are InputErrors.
-[[nodiscard]] std::string read_file(const std::filesystem::path& path);
+[[nodiscard]] std::string read_file(const std::filesystem::path& path, const ReadOptions& options = {});
 
 struct OutputFile {
   std::filesystem::path path;

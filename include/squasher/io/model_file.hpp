@@ -22,9 +22,11 @@ namespace squasher {
 struct ModelFile {
   Model model;
   ColumnNames columns = {};
+  /// As in `NetworkFile`.
+  std::map<std::string, std::string> training = {};
 };
 
-/// The same, with the names of the columns that it was trained on.
+/// The same, with what the file says about its training.
 [[nodiscard]] ModelFile read_model_file(const std::filesystem::path& path, Numbers numbers = Numbers::exact);
 
 /// The bytes of an ONNX file, as a multilayer network. Affine steps are folded exactly into the layer next to them.

@@ -64,22 +64,7 @@ template <IntervalOperand N>
 
 }  // namespace detail
 
-#define SQUASHER_MIXED(name)                               \
-  template <IntervalOperand N>                             \
-  [[nodiscard]] Growth name(const Growth& f, const N& c) { \
-    return name(f, detail::beside(f, c));                  \
-  }                                                        \
-  template <IntervalOperand N>                             \
-  [[nodiscard]] Growth name(const N& c, const Growth& f) { \
-    return name(detail::beside(f, c), f);                  \
-  }
-SQUASHER_MIXED(operator+)
-SQUASHER_MIXED(operator-)
-SQUASHER_MIXED(operator*)
-SQUASHER_MIXED(operator/)
-SQUASHER_MIXED(min)
-SQUASHER_MIXED(max)
-#undef SQUASHER_MIXED
+SQUASHER_MIXED_ARITHMETIC(Growth, IntervalOperand)
 
 template <ExactOperand N>
 [[nodiscard]] Growth pow(const Growth& f, const N& exponent) {
@@ -98,13 +83,6 @@ struct GrowthComparison {
 };
 
 [[nodiscard]] inline GrowthComparison leq(const Growth& left, const Growth& right) { return {left, right}; }
-template <IntervalOperand N>
-[[nodiscard]] GrowthComparison leq(const Growth& left, const N& right) {
-  return {left, detail::beside(left, right)};
-}
-template <IntervalOperand N>
-[[nodiscard]] GrowthComparison leq(const N& left, const Growth& right) {
-  return {detail::beside(right, left), right};
-}
+SQUASHER_MIXED(Growth, IntervalOperand, leq)
 
 }  // namespace squasher

@@ -15,6 +15,9 @@ namespace squasher {
 ///     [](const Growth& n) { return leq(pow(n, 5) * log(n), exp(n)); }
 using InequalityInN = std::function<GrowthComparison(const Growth& n)>;
 
+/// Both sides at one n > 0.
+[[nodiscard]] Comparison sides_at(const InequalityInN& inequality, const Interval& n);
+
 /// Decides it at one n > 0.
 [[nodiscard]] PointDecision decide_at(const InequalityInN& inequality, const Exact& n, Precisions precisions = {});
 

@@ -12,6 +12,7 @@
 #include "squasher/core/scalar.hpp"
 #include "squasher/scalars/bits.hpp"
 #include "squasher/scalars/endpoint.hpp"
+#include "squasher/scalars/mixed_operands.hpp"
 #include "squasher/scalars/rational.hpp"
 #include "squasher/scalars/verdict.hpp"
 
@@ -198,26 +199,11 @@ concept EitherIsInterval = std::same_as<A, Interval> || std::same_as<B, Interval
 
 }  // namespace detail
 
-#define SQUASHER_MIXED(name)                               \
-  template <ExactOperand N>                                \
-  [[nodiscard]] auto name(const Interval& a, const N& b) { \
-    return name(a, detail::beside(a, b));                  \
-  }                                                        \
-  template <ExactOperand N>                                \
-  [[nodiscard]] auto name(const N& a, const Interval& b) { \
-    return name(detail::beside(b, a), b);                  \
-  }
-SQUASHER_MIXED(operator+)
-SQUASHER_MIXED(operator-)
-SQUASHER_MIXED(operator*)
-SQUASHER_MIXED(operator/)
-SQUASHER_MIXED(min)
-SQUASHER_MIXED(max)
-SQUASHER_MIXED(at_most)
-SQUASHER_MIXED(less)
-SQUASHER_MIXED(at_least)
-SQUASHER_MIXED(greater)
-#undef SQUASHER_MIXED
+SQUASHER_MIXED_ARITHMETIC(Interval, ExactOperand)
+SQUASHER_MIXED(Interval, ExactOperand, at_most)
+SQUASHER_MIXED(Interval, ExactOperand, less)
+SQUASHER_MIXED(Interval, ExactOperand, at_least)
+SQUASHER_MIXED(Interval, ExactOperand, greater)
 
 template <std::same_as<Rational> N>
 [[nodiscard]] Interval pow(const Interval& base, const N& exponent) {

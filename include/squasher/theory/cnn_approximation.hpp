@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include <algorithm>
 #include "squasher/scalars/interval.hpp"
 #include "squasher/theory/cnn_setting.hpp"
 
@@ -21,6 +22,8 @@ struct MultiscalePlan {
   Interval log_n = {};         ///< brings the precision
   int s = 1;                   ///< each indicator is within eta = n^-s of 0 or 1
   Interval radius = {};        ///< by how much every inner weight may be off
+
+  [[nodiscard]] Bits precision() const { return std::max(log_n.precision(), default_precision); }
 };
 
 /// The plan of Lemma 7, with delta = 2^-(l + 1), radius log n and F0 = 1.

@@ -6,9 +6,13 @@
 #include <vector>
 
 #include "squasher/networks/shape.hpp"
+#include "squasher/scalars/interval.hpp"
 #include "squasher/scalars/rational.hpp"
 
 namespace squasher {
+
+/// log(8d - 1), at which sigma is 1 - 1/(8d): the regression paper's ell, and t0 in the CNN paper's proofs.
+[[nodiscard]] Interval ell(std::size_t d, Bits bits);
 
 struct IndicatorSlopes {
   Rational first;

@@ -10,6 +10,7 @@
 
 #include "squasher/networks/shape.hpp"
 #include "squasher/scalars/exact.hpp"
+#include "squasher/theory/indicator.hpp"
 
 namespace squasher::regression {
 
@@ -48,9 +49,6 @@ struct Exponents {
 
 /// delta_n = (n + 1)^-3, the least distance between distinct inputs that Theorem 1 allows.
 [[nodiscard]] Rational separation(const Integer& n);
-/// log(8d - 1), at which sigma is 1 - 1/(8d).
-[[nodiscard]] Interval ell(std::size_t d, Bits bits);
-
 // In these, B bounds the weights and the data, and is the paper's c3 n^c4. They hold for any d, k0 and L that the
 // lemma allows, not only for those of Theorem 1.
 

@@ -98,7 +98,67 @@ void check_not_misplaced(const Header& header, const ChosenColumns& chosen, cons
   }
 }
 
+/// Empty if there is no header.
+std::string name_of(const Layout& layout, std::size_t column) {
+  return layout.headers.empty() ? "" : layout.headers[0][column];
+}
+
+/// Leaves out columns of text, such as remarks, if the model has no place for them and the others fit it exactly.
+void drop_surplus_text(const Layout& layout, std::size_t inputs, const DataNeeds& needs, std::set<std::size_t>& free) {
+  const auto fits = [&](std::size_t count) { return count == inputs || count == inputs + needs.outputs; };
+  std::set<std::size_t> numeric = free;
+  for (const std::size_t column : layout.text_columns) numeric.erase(column);
+  if (!fits(free.size()) && fits(numeric.size())) free = numeric;
+}
+
+void check_hold_numbers(const Layout& layout, const Columns& columns, std::string_view remedy) {
+  for (const std::size_t column : columns) {
+    if (!std::ranges::binary_search(layout.text_columns, column)) continue;
+    throw InputError(fmt::format("line {}, {}: this column holds text, not numbers; {}", layout.first_line,
+                                 describe_column(layout, column), remedy));
+  }
+}
+
+/// The label is last by default, but a header may plainly say otherwise.
+void check_label_is_last(const Layout& layout, std::size_t last, const std::set<std::size_t>& inputs) {
+  const auto names_label = [&](std::size_t column) {
+    const std::string name = lower_case(name_of(layout, column));
+    return name == "label" || name == "target" || (name == "y" && (column == last || column == *inputs.begin()));
+  };
+  const auto other = std::ranges::find_if(inputs, names_label);
+  if (other == inputs.end() || names_label(last)) return;
+  throw InputError(
+      fmt::format("the label may be the last column or {}; say which with --label", describe_column(layout, *other)));
+}
+
+/// A model without names takes its inputs by position, which a header such as x2, x1 calls into question.
+void check_numbered_in_order(const Layout& layout, const Columns& inputs) {
+  std::set<std::string> stems;
+  std::vector<std::string> numbers;
+  for (const std::size_t column : inputs) {
+    const std::string name = lower_case(name_of(layout, column));
+    const std::size_t stem = name.find_last_not_of("0123456789") + 1;
+    stems.insert(name.substr(0, stem));
+    if (stem == name.size() || stems.size() > 1) return;
+    numbers.push_back(name.substr(stem));
+  }
+  const auto by_value = [](const std::string& a, const std::string& b) {
+    return a.size() != b.size() ? a.size() < b.size() : a < b;
+  };
+  // x1, x10, x2 is how some programs sort.
+  if (std::ranges::is_sorted(numbers) || std::ranges::is_sorted(numbers, by_value)) return;
+  const auto early = std::ranges::is_sorted_until(numbers, by_value) - numbers.begin();
+  throw InputError(
+      fmt::format("{} is out of order, and the model takes its inputs by position; sort or rename the columns",
+                  describe_column(layout, inputs[early])));
+}
+
 }  // namespace
+
+std::string describe_column(const Layout& layout, std::size_t column) {
+  const std::string name = name_of(layout, column);
+  return fmt::format("column {}{}", column + 1, name.empty() ? "" : " (" + quote(name) + ")");
+}
 
 ChosenColumns choose_columns(const Layout& layout, const DataOptions& options, const DataNeeds& needs) {
   const bool are_pixels = options.image.pixels() != 0;
@@ -106,6 +166,7 @@ ChosenColumns choose_columns(const Layout& layout, const DataOptions& options, c
   const Header header(layout);
   std::set<std::size_t> free(layout.columns.begin(), layout.columns.end());
   naming("--ignore", [&] { take(header.find_listed(options.ignored), free); });
+  if (wanted != 0 && options.label.empty() && options.classes.empty()) drop_surplus_text(layout, wanted, needs, free);
   const std::size_t available = free.size();
 
   ChosenColumns chosen{take(header.find_all(needs.columns.inputs), free), {}};
@@ -117,6 +178,7 @@ ChosenColumns choose_columns(const Layout& layout, const DataOptions& options, c
                               : free.size() == needs.outputs && *free.begin() > std::ranges::max(chosen.inputs);
     if (chosen.labels.empty() && are_last) {
       chosen.labels = take({std::prev(free.end(), static_cast<std::ptrdiff_t>(needs.outputs)), free.end()}, free);
+      if (chosen.inputs.empty()) check_label_is_last(layout, chosen.labels.back(), free);
     }
   } else if (options.label != "none" || header.find("none")) {
     chosen.labels = naming("--label", [&] { return take(header.find_listed(options.label), free); });
@@ -133,6 +195,12 @@ ChosenColumns choose_columns(const Layout& layout, const DataOptions& options, c
                     available > wanted && wanted != 0 ? "; leave columns out with --ignore" : ""));
   }
   check_not_misplaced(header, chosen, needs.columns.inputs);
+  if (wanted != 0 && needs.columns.inputs.empty()) check_numbered_in_order(layout, chosen.inputs);
+  check_hold_numbers(layout, chosen.inputs, "leave it out with --ignore");
+  if (options.classes.empty()) {
+    check_hold_numbers(layout, chosen.labels,
+                       needs.images ? "choose two of its words with --classes A,B" : "leave it out with --ignore");
+  }
   check_has_labels(!chosen.labels.empty(), options, needs, "add a column for them, or name it with --label");
   return chosen;
 }

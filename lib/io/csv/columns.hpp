@@ -14,6 +14,9 @@ struct ChosenColumns {
   Columns labels;
 };
 
+/// "column 2 ('y')", for a message.
+[[nodiscard]] std::string describe_column(const Layout& layout, std::size_t column);
+
 /// By name if the header has all the inputs' names in `needs`, and otherwise by position.
 [[nodiscard]] ChosenColumns choose_columns(const Layout& layout, const DataOptions& options, const DataNeeds& needs);
 

@@ -187,6 +187,18 @@ void find_columns(std::span<const Row> heading, std::span<const Row> data, Layou
   }
 }
 
+void find_text_columns(std::span<const Row> data, Layout& layout) {
+  if (std::ranges::all_of(data, [](const Row& row) { return row.is_comment || row.words == 0; })) return;
+  for (const std::size_t column : layout.columns) {
+    const auto has = [&](CellKind kind) {
+      return std::ranges::any_of(data, [&](const Row& row) {
+        return !row.is_comment && column < row.cells.size() && kind_of(row.cells[column]) == kind;
+      });
+    };
+    if (has(CellKind::word) && !has(CellKind::number)) layout.text_columns.push_back(column);
+  }
+}
+
 DecimalMark find_mark(const Layout& layout) {
   const char needed = layout.separator == ',' ? '"' : ',';  // For a comma to be inside a cell.
   if (layout.body.find(needed) == std::string_view::npos) return DecimalMark::point;
@@ -201,10 +213,14 @@ DecimalMark find_mark(const Layout& layout) {
 
 }  // namespace
 
-Layout find_layout(std::string_view text) {
+void check_is_text(std::string_view text) {
   if (text.starts_with("PK\x03\x04") || text.substr(0, 4096).find('\0') != std::string_view::npos) {
     throw InputError("this is neither CSV text nor an IDX file; save a spreadsheet as CSV");
   }
+}
+
+Layout find_layout(std::string_view text) {
+  check_is_text(text);
   Layout layout;
   const bool states_separator = text.size() > 5 && text.starts_with("sep=");  // Excel's convention.
   layout.separator = states_separator ? text[4] : find_separator(text);
@@ -215,6 +231,7 @@ Layout find_layout(std::string_view text) {
   layout.body = data[0].rest;
   layout.first_line = data[0].line;
   find_columns(heading, data, layout);
+  find_text_columns(data, layout);
   refuse_if_ambiguous(heading, data, layout);
   layout.mark = find_mark(layout);
   return layout;

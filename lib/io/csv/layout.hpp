@@ -26,9 +26,14 @@ struct Layout {
   /// The cells that hold data, in order. The others are empty, or hold the row labels that pandas and R add.
   std::vector<std::size_t> columns;
   bool has_row_labels = false;
+  /// Those of `columns` that have words in the first rows, and no number.
+  std::vector<std::size_t> text_columns;
 
   [[nodiscard]] Rows rows() const { return {body, separator, first_line}; }
 };
+
+/// An InputError if this is the start of a binary file.
+void check_is_text(std::string_view text);
 
 /// Whatever could be read in two ways is an InputError.
 [[nodiscard]] Layout find_layout(std::string_view text);

@@ -1,4 +1,4 @@
-// Turns the rows of a table into samples, and samples into a table.
+// Turns the rows of a table into samples.
 
 #include "squasher/io/samples.hpp"
 
@@ -43,7 +43,7 @@ class TableReader {
       try {
         count += read_sample() ? 1 : 0;
       } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", place(), error.what()));
+        throw InputError(fmt::format("line {}, {}: {}", rows_.line(), describe_column(layout_, column_), error.what()));
       }
       check_number_count(samples_.inputs.size() + samples_.labels.size());
     }
@@ -67,10 +67,11 @@ class TableReader {
   void check_width() const {
     const auto& cells = rows_.cells();
     if (cells.size() > layout_.width || cells.size() < least_width_) {
-      throw InputError(fmt::format("line {} has {}, but {} has {}; it starts with {}", rows_.line(),
-                                   counted(cells.size(), "column"),
-                                   layout_.headers.empty() ? fmt::format("line {}", layout_.first_line) : "the header",
-                                   layout_.width, quote(cells[0])));
+      throw InputError(fmt::format(
+          "line {} has {}, but {} has {}; {}", rows_.line(), counted(cells.size(), "column"),
+          layout_.headers.empty() ? fmt::format("line {}", layout_.first_line) : "the header", layout_.width,
+          cells.size() > 1 && cells.size() < least_width_ ? describe_column(layout_, cells.size()) + " is empty"
+                                                          : "it starts with " + quote(cells[0])));
     }
   }
 
@@ -122,12 +123,6 @@ class TableReader {
   std::string_view cell(std::size_t column) { return rows_.cells()[column_ = column]; }
   Exact number(std::size_t column) { return read_cell(cell(column), layout_.mark, options_.numbers); }
 
-  [[nodiscard]] std::string place() const {
-    const bool named = !layout_.headers.empty() && !layout_.headers[0][column_].empty();
-    return fmt::format("line {}, column {}{}", rows_.line(), column_ + 1,
-                       named ? " (" + quote(layout_.headers[0][column_]) + ")" : "");
-  }
-
   Layout layout_;
   Rows rows_;
   const DataOptions& options_;
@@ -147,25 +142,6 @@ class TableReader {
 DataFile parse_csv(std::string_view text, const DataOptions& options, const DataNeeds& needs) {
   std::string storage;
   return csv::TableReader(as_utf8(text, storage), options, needs).read();
-}
-
-std::string to_csv(const Samples<Exact>& samples, std::size_t inputs) {
-  if (inputs == 0 || samples.inputs.empty() || samples.inputs.size() % inputs != 0 ||
-      samples.labels.size() % (samples.inputs.size() / inputs) != 0) {
-    throw InputError(fmt::format("the numbers do not make whole samples of {}", counted(inputs, "input")));
-  }
-  const std::size_t count = samples.inputs.size() / inputs;
-  const std::size_t labels = samples.labels.size() / count;
-  std::string text;
-  for (std::size_t i = 1; i <= inputs; ++i) text += fmt::format("x{},", i);
-  for (std::size_t i = 1; i <= labels; ++i) text += labels == 1 ? "y," : fmt::format("y{},", i);
-  text.back() = '\n';
-  for (std::size_t sample = 0; sample < count; ++sample) {
-    for (std::size_t i = 0; i < inputs; ++i) text += samples.inputs[sample * inputs + i].to_string() + ',';
-    for (std::size_t i = 0; i < labels; ++i) text += samples.labels[sample * labels + i].to_string() + ',';
-    text.back() = '\n';
-  }
-  return text;
 }
 
 }  // namespace squasher

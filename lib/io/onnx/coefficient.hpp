@@ -20,6 +20,11 @@ class Coefficient {
   [[nodiscard]] const Exact& exact() const { return exact_; }
   [[nodiscard]] Interval enclosure() const;
 
+  /// The same number as an enclosure. 0 and 1 cost nothing, and stay exact.
+  [[nodiscard]] Coefficient enclosed() const {
+    return !is_exact() || is(0) || is(1) ? *this : Coefficient(enclosure());
+  }
+
   /// An InputError for 0.
   [[nodiscard]] Coefficient reciprocal() const;
   /// An InputError unless it is positive.

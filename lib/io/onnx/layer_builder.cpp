@@ -51,10 +51,18 @@ Signal LayerBuilder::multiply(std::span<const double> matrix, const Signal& sign
 
   Stage stage = new_stage(merge ? source.previous : signal.stage, element_count(dims), Activation::identity);
   const std::size_t columns = signal.values.size();
+  // Shifts with many different denominators make every bias too long to stay exact. Finding that out row by row is
+  // slow.
+  std::vector<Term> terms = signal.values;
+  Coefficient shifts;
+  for (const Term& term : terms) shifts = shifts + term.shift;
+  if (!shifts.is_exact()) {
+    for (Term& term : terms) term = {term.unit, term.scale.enclosed(), term.shift.enclosed()};
+  }
   for (std::size_t neuron = 0; neuron < stage.layer.neurons; ++neuron) {
     const auto row = std::span(stage.weights).subspan(neuron * stage.layer.row_size(), stage.layer.row_size());
     for (std::size_t i = 0; i < columns; ++i) {
-      add_term(row, Coefficient(matrix[neuron * columns + i]), signal.values[i], merge ? &source : nullptr);
+      add_term(row, Coefficient(matrix[neuron * columns + i]), terms[i], merge ? &source : nullptr);
     }
   }
   stages_.push_back(std::move(stage));

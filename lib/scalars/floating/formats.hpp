@@ -7,6 +7,7 @@
 #include <bit>
 #include <cmath>
 
+#include "scalars/endpoint_access.hpp"
 #include "scalars/floating/constants.hpp"
 #include "squasher/scalars/floating_ball.hpp"
 
@@ -15,13 +16,11 @@ namespace squasher::floating {
 /// A nonzero finite double as +-significand 2^(exponent - 53), with the significand's bit 52 set.
 struct SplitDouble {
   explicit SplitDouble(double value) {
-    const auto bits = std::bit_cast<std::uint64_t>(value);
-    const auto field = static_cast<std::int64_t>(bits >> 52U & 0x7FFU);
-    const std::uint64_t digits = (bits & limbs::limb_mask) | (field != 0 ? std::uint64_t{1} << 52U : 0);
-    const int shift = std::countl_zero(digits) - 11;
-    negative = bits >> 63U != 0;
-    significand = static_cast<std::int64_t>(digits << shift);
-    exponent = std::max<std::int64_t>(field, 1) - 1022 - shift;
+    const detail::ScaledWord size = detail::split(value);
+    const int shift = std::countl_zero(size.word) - 11;
+    negative = std::bit_cast<std::int64_t>(value) < 0;
+    significand = static_cast<std::int64_t>(size.word << shift);
+    exponent = size.exponent + 53 - shift;
   }
 
   bool negative;

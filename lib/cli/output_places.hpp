@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "cli/command.hpp"
+
+namespace squasher::cli {
+
+/// Throws InputError now, and not after the work, if `output` cannot be written or would replace the file that one of
+/// the options in `others` names.
+void check_output_place(const Arguments& arguments, const std::filesystem::path& output,
+                        const std::vector<std::string_view>& others);
+
+}  // namespace squasher::cli
