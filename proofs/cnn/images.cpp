@@ -61,8 +61,7 @@ Network<Exact> RiskSetting::network(const Trial& trial, std::string_view name) c
 
 proofs::Vector RiskSetting::subnet_gradient(const Trial& trial, const Network<Exact>& network) const {
   // With the outer weight -1 and the label 1 the risk is (g + 1)^2, and the factor 2 (g + 1) is far from 0.
-  Network<Exact> alone(shape.with_subnets(1));
-  std::ranges::copy(network.subnet(0), alone.weights.begin());
+  Network<Exact> alone = network.lone_subnet(0);
   alone.outer(0) = Exact(-1);
   Samples<Exact> first{samples.inputs, {Exact(1)}, samples.image};
   first.inputs.resize(samples.image.pixels());

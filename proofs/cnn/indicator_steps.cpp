@@ -55,7 +55,7 @@ void conclude_inside(Trial& trial, const Multiscale& net, std::size_t subnet, co
   // The lowest output: hidden units as high as they can be, and the last one as low.
   const Vector at_worst = pre_activations(moved_subnet(trial, net, subnet, Interval(1), Interval(-1)), 0, corner);
 
-  const Interval t0 = log(Interval(8 * net.plan.inputs - 1, trial.bits()));
+  const Interval t0 = ell(net.plan.inputs, trial.bits());
   for (std::size_t unit = 0; unit < 2 * region.size(); ++unit) {
     trial.conclude_throughout("faces below 1/(8d)", leq(t0, -on_box[unit]));
     trial.conclude("faces below 1/(8d)", leq(t0, -at_worst[unit]));

@@ -14,10 +14,7 @@ Interval first_output(const Trial& trial, const Network<Exact>& network, const S
 }
 
 Interval subnet_output(const Trial& trial, const Network<Exact>& network, std::size_t k, const Samples<Exact>& images) {
-  Network<Exact> alone(network.shape.with_subnets(1));
-  std::ranges::copy(network.subnet(k), alone.weights.begin());
-  alone.outer(0) = Exact(1);
-  return first_output(trial, alone, images);
+  return first_output(trial, network.lone_subnet(k), images);
 }
 
 void check(Trial& trial) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "squasher/evaluate/evaluate.hpp"
+#include "squasher/networks/convert.hpp"
 #include "squasher/scalars/convert.hpp"
 
 namespace squasher::regression {
@@ -82,8 +83,7 @@ BoundedDraw draw_bounded_data(RandomStream& random) {
 
 Vector pre_activations_at(const Trial& trial, const Network<Exact>& network, std::size_t subnet,
                           std::span<const Exact> x) {
-  Network<Interval> alone(network.shape.with_subnets(1));
-  std::ranges::copy(convert_all<Interval>(network.subnet(subnet), trial.bits()), alone.weights.begin());
+  const Network<Interval> alone = convert<Interval>(network.lone_subnet(subnet), trial.bits());
   return pre_activations(alone, 0, convert_all<Interval>(x, trial.bits()));
 }
 

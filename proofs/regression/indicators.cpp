@@ -32,11 +32,8 @@ void assume_indicators(Trial& trial, const Network<Interval>& network, const Sam
   const std::vector<DistinctInput> points = distinct_inputs(samples).points;
   const Interval allowed(Rational(2, n * n), trial.bits());
   std::vector<Verdict> has_indicator(points.size(), Verdict::refuted);
-  Network<Interval> alone(network.shape.with_subnets(1));
-  alone.outer(0) = Interval(1);
   for (std::size_t k = 0; k < network.shape.subnets(); ++k) {
-    std::ranges::copy(network.subnet(k), alone.weights.begin());
-    const Vector f = enclose(alone, samples, proofs::at_precision_of(trial)).outputs;
+    const Vector f = enclose(network.lone_subnet(k), samples, proofs::at_precision_of(trial)).outputs;
     for (std::size_t i = 0; i < points.size(); ++i) {
       Verdict indicates = at_most(1 - f[points[i].first_sample], allowed);
       for (std::size_t t = 0; t < points.size() && indicates != Verdict::refuted; ++t) {

@@ -20,6 +20,28 @@ std::vector<Interval> values_at(const Model& model, const std::vector<Exact>& in
   return enclose(model, Samples<Exact>{input}, {Accuracy::bits(bits), false, 1}).outputs;
 }
 
+TEST_CASE("ends and balls convert outward, and by little") {
+  RandomStream random(5);
+  const auto number = [&] {
+    return random.chance(0.1)
+               ? 0
+               : random.sign() *
+                     std::ldexp(random.uniform(), static_cast<int>(random.chance(0.5) ? random.integer(-1080, 1020)
+                                                                                      : random.integer(-60, 0)));
+  };
+  for (int turn = 0; turn < 20000; ++turn) {
+    const auto [lower, upper] = std::minmax({number(), number()});
+    const Ball ball = embedded::ball_of({lower, upper});
+    const Rational midpoint(ball.midpoint());
+    const Rational radius(ball.radius());
+    const embedded::Bounds ends = embedded::bounds_of(ball);
+    CAPTURE(lower, upper);
+    REQUIRE((Rational(ends.lower) <= midpoint - radius && midpoint - radius <= Rational(lower)));
+    REQUIRE((Rational(upper) <= midpoint + radius && midpoint + radius <= Rational(ends.upper)));
+    REQUIRE(ends.approx_width() <= upper - lower + 0x1p-49 * std::max(-lower, upper) + 0x1p-1070);
+  }
+}
+
 TEST_CASE("a relaxation holds its activation and its slopes, and is narrow") {
   RandomStream random(1);
   for (int trial = 0; trial < 600; ++trial) {

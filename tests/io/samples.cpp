@@ -136,6 +136,15 @@ TEST_CASE("a column of text is left out only if the others fit the model exactly
   CHECK_REFUSED(samples_of("0,cat\n1,dog", {.image = {1, 1}}, {.images = true}), "--classes");
 }
 
+TEST_CASE("a sample that looks like a header of numbers is kept") {
+  const DataOptions options{.classes = {"cat", "dog"}};
+  for (const char* text : {"a,b,c,kind\n1,2,3,cat\n4,5,6,dog\n7,8,9,dog", "1,2,3,cat\n4,5,6,dog\n7,8,9,cat",
+                           "Data, of 2020\n0,1,2,kind\n1,2,3,cat\n4,5,6,dog\n7,8,9,dog"}) {
+    CAPTURE(text);
+    CHECK(samples_of(text, options).inputs == exact_list({"1", "2", "3", "4", "5", "6", "7", "8", "9"}));
+  }
+}
+
 TEST_CASE("a header that contradicts the columns' positions is refused") {
   CHECK_REFUSED(samples_of("y,x\n1,2"), "the last column or column 1 ('y')");
   CHECK_REFUSED(samples_of("Label,p1,p2\n1,0,0", {.image = {1, 2}}, {.images = true}), "column 1 ('Label')");

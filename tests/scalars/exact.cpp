@@ -120,10 +120,27 @@ TEST_CASE("a decimal's double, enclosure and text are right in every host") {
     const double nearest = std::strtod(sample.text.c_str(), nullptr);
     REQUIRE(number.to_double() == nearest);
     REQUIRE(number.is_double() == (std::isfinite(nearest) && Rational(nearest) == sample.value));
+    REQUIRE(number.to_rational() == sample.value);
     REQUIRE(read_back.to_rational() == sample.value);
     REQUIRE(encloses(enclosure, Arb::parse(sample.text)));
     REQUIRE(relative_width(enclosure, Arb(sample.value), bits.value) <= 4);
     REQUIRE(enclosure.is_point() == Interval(sample.value, bits).is_point());
+  }
+}
+
+TEST_CASE("a fraction's double is the nearest, and only the fraction itself counts as exact") {
+  RandomNumbers random(8);
+  for (int turn = 0; turn < 20000; ++turn) {
+    const Integer denominator =
+        turn % 2 == 0 ? Integer(1) << random.between(0, 66) : Integer(random.word() >> random.between(0, 63)) + 1;
+    const Rational value(Integer(random.word() >> random.between(0, 20)) * (turn % 3 - 1), denominator);
+    CAPTURE(value);
+    const Exact number(value);
+    const Rational error = abs(Rational(number.to_double()) - value);
+    for (const double side : {-1e300, 1e300})
+      REQUIRE(error <= abs(Rational(std::nextafter(number.to_double(), side)) - value));
+    REQUIRE(number.is_double() == (error == 0));
+    REQUIRE(number.to_rational() == value);
   }
 }
 

@@ -177,6 +177,34 @@ TEST_CASE("an Interval's decimal ends are rounded outward by less than a last di
   }
 }
 
+TEST_CASE("an Interval's short text is within a last digit of both ends") {
+  RandomNumbers random(14);
+  for (int turn = 0; turn < 10000; ++turn) {
+    const Bits bits = turn % 2 == 0 ? Bits{53} : Bits{random.between(64, 300)};
+    const int digits = random.between(2, bits.value / 4);
+    // Every fifth lies around a power of ten, where a digit is gained.
+    const Interval centre = turn % 5 == 0 ? pow(Interval(10, bits), random.between(-400, 400)) : random.point(bits);
+    const Interval spread = ldexp(random.mantissa(bits), -random.between(3 * digits + 4, bits.value));
+    const Interval x = centre * (1 + hull(-spread, spread));
+    const std::string text = as_host(turn, [&] { return to_short_string(x, digits); });
+    CAPTURE(turn, digits, text, to_string(x));
+    REQUIRE(text[0] != '[');
+
+    // The leading digit's place, and so that of the last. A wide interval gets fewer digits, with their zeros.
+    const std::size_t e = std::min(text.find('e'), text.size());
+    const std::size_t first = text.find_first_of("123456789");
+    const auto point = static_cast<std::int64_t>(std::min(text.find('.'), e));
+    const Integer leading = (e < text.size() ? Integer::parse(text.substr(e + 1)) : 0) + point - first -
+                            (std::cmp_less(first, point) ? 1 : 0);
+    const auto shown = std::count_if(text.begin() + first, text.begin() + e, [](char c) { return c != '.'; });
+    const bool is_narrow = x.relative_accuracy_bits() > 3.33 * digits + 1;
+    const Arb unit = Arb::parse("1e" + (leading + 1 - (is_narrow ? digits : shown)).to_string());
+    for (const Arb& end : {Arb::lower_of(x), Arb::upper_of(x)}) {
+      REQUIRE(scaled_ratio(Arb::parse(text) - end, unit, 0) <= 1.0000001);
+    }
+  }
+}
+
 TEST_CASE("an Interval's doubles are the neighbours that Arb finds") {
   RandomNumbers random(5);
   for (int turn = 0; turn < 10000; ++turn) {

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <algorithm>
 #include "squasher/networks/shape.hpp"
 #include "squasher/scalars/error.hpp"
 
@@ -44,6 +45,14 @@ struct Network {
   }
   std::span<const T> subnet(std::size_t index) const {
     return std::span(weights).subspan(index * shape.weights_per_subnet(), shape.weights_per_subnet());
+  }
+
+  /// The network whose output is that of this one subnet: its outer weight is 1, and it has no bias or ridge term.
+  [[nodiscard]] Network lone_subnet(std::size_t index) const {
+    Network alone(shape.with_subnets(1));
+    std::ranges::copy(subnet(index), alone.weights.begin());
+    if (shape.outer_count() > 0) alone.outer(0) = T(1);
+    return alone;
   }
 };
 

@@ -22,6 +22,8 @@ struct Row {
   std::size_t numbers = 0;
   std::size_t broken_numbers = 0;
   std::size_t words = 0;
+  /// It is a header such as "0,1,2,label".
+  bool names_by_number = false;
 
   [[nodiscard]] std::size_t filled() const { return numbers + broken_numbers + words; }
   [[nodiscard]] bool has_number() const { return !is_comment && numbers > 0; }
@@ -36,8 +38,26 @@ struct Row {
     return numbers >= 3 && broken_numbers == 0 && next - first == numbers;
   }
 
-  [[nodiscard]] bool is_heading() const { return is_comment || (words > 0 && (numbers == 0 || counts_columns())); }
+  [[nodiscard]] bool is_heading() const { return is_comment || (words > 0 && numbers == 0) || names_by_number; }
 };
+
+/// "1,2,3,cat" is a sample if it has a header above it, or a word of it comes again in its column.
+void find_header_of_numbers(std::vector<Row>& sample) {
+  const auto row = std::ranges::find_if(
+      sample, [](const Row& it) { return it.has_number() && it.words > 0 && it.counts_columns(); });
+  if (row == sample.end()) return;
+  const auto is_header = [&](const Row& above) {
+    return above.cells.size() == row->cells.size() && above.filled() > 1;
+  };
+  const auto repeats_word = [&](const Row& below) {
+    for (std::size_t i = 0; i < std::min(row->cells.size(), below.cells.size()); ++i) {
+      if (below.cells[i] == row->cells[i] && kind_of(row->cells[i]) == CellKind::word) return true;
+    }
+    return false;
+  };
+  row->names_by_number =
+      std::none_of(sample.begin(), row, is_header) && std::none_of(row + 1, sample.end(), repeats_word);
+}
 
 std::vector<Row> first_rows(std::string_view text, char separator, std::size_t first_line) {
   std::vector<Row> sample;
@@ -56,6 +76,7 @@ std::vector<Row> first_rows(std::string_view text, char separator, std::size_t f
     cells += row.cells.size();
     if (numeric_rows == sample_rows || (numeric_rows >= 2 && cells > sample_cells) || cells > Rows::max_columns) break;
   }
+  find_header_of_numbers(sample);
   return sample;
 }
 
