@@ -25,7 +25,7 @@ Rational parse_end(std::string_view text, std::size_t place) {
 
 InputRange parse_range(std::string_view text, std::size_t place) {
   if (std::count(text.begin(), text.end(), ':') != 1) {
-    throw InputError(fmt::format("range {} of the box is \"{}\"; write LO:HI, as in -1:1", place, text));
+    throw InputError(fmt::format("range {} of the box is \"{}\"; write LO:HI, as in -0.5:1.5", place, text));
   }
   const std::size_t colon = text.find(':');
   return {parse_end(text.substr(0, colon), place), parse_end(text.substr(colon + 1), place)};

@@ -1,6 +1,6 @@
 #include "squasher/io/case_file.hpp"
 
-#include "io/json_value.hpp"
+#include "io/json_document.hpp"
 #include "io/text.hpp"
 #include "squasher/io/files.hpp"
 #include "squasher/io/json_writer.hpp"
@@ -12,46 +12,50 @@ constexpr std::string_view format_name = "squasher-case";
 /// Names are looked up one by one.
 constexpr std::size_t max_values = 1000;
 
-void flatten(const JsonValue& value, std::vector<Exact>& numbers) {
-  if (value.kind() != JsonValue::Kind::array) return numbers.push_back(value.number());
-  for (const JsonValue& item : value.items()) flatten(item, numbers);
+constexpr std::size_t max_bytes = std::size_t{16} << 20U;
+
+void flatten(JsonCursor& cursor, std::vector<Exact>& numbers) {
+  if (cursor.peek() != '[') return numbers.push_back(cursor.number());
+  for (bool more = cursor.enter_array(); more; more = cursor.next_item()) flatten(cursor, numbers);
 }
 
-Case read_values(const JsonValue& object) {
-  if (object.members().size() > max_values) object.fail("a case may have up to 1000 names; use lists");
+Case read_values(JsonCursor& cursor) {
   Case values;
-  for (const JsonValue& member : object.members()) {
-    if (values.has(member.key())) member.fail(quote(member.key()) + " is given twice; remove one");
-    std::vector<Exact> numbers;
-    flatten(member, numbers);
-    if (member.kind() == JsonValue::Kind::array) {
-      values.set(member.key(), numbers);
-    } else {
-      values.set(member.key(), numbers.front());
+  cursor.for_each_member([&](const std::string& name) {
+    if (values.entries().size() == max_values) cursor.fail("a case may have up to 1000 names; use lists");
+    if (cursor.peek() != '[') {
+      values.set(name, cursor.number());
+      return;
     }
-  }
+    std::vector<Exact> numbers;
+    flatten(cursor, numbers);
+    values.set(name, numbers);
+  });
   return values;
 }
 
 }  // namespace
 
 CaseFile parse_case(std::string_view json) {
+  if (json.size() > max_bytes) throw InputError("a case file may have at most 16 MiB");
   std::string storage;
-  const JsonValue root = JsonValue::parse(as_utf8(json, storage));
-  const JsonValue* format = root.find("format");
-  if (format == nullptr || format->text() != format_name) {
-    (format != nullptr ? *format : root).fail(R"(a case file has "format": "squasher-case")");
-  }
-  if (root.at("version").number() != Exact(1)) root.at("version").fail("this program reads version 1 of case files");
-  const auto text_or_nothing = [&](std::string_view name) {
-    const JsonValue* member = root.find(name);
-    return member != nullptr ? member->text() : std::string();
-  };
-  return {text_or_nothing("claim"), text_or_nothing("mutant"), read_values(root.at("values"))};
+  JsonCursor cursor(as_utf8(json, storage));
+  CaseFile file;
+  const JsonCursor::Names names = read_document(cursor, format_name, [&](const std::string& name) {
+    if (name == "claim" || name == "mutant") {
+      (name == "claim" ? file.claim : file.mutant) = cursor.scalar();
+    } else if (name == "values") {
+      file.values = read_values(cursor);
+    } else {
+      cursor.skip_value();
+    }
+  });
+  require_field(names, "values");
+  return file;
 }
 
 CaseFile read_case(const std::filesystem::path& path) {
-  const std::string content = read_file(path, {JsonValue::max_bytes});
+  const std::string content = read_file(path, {max_bytes});
   return naming(path.string(), [&] { return parse_case(content); });
 }
 

@@ -67,6 +67,16 @@ std::string JsonCursor::key() {
   return name;
 }
 
+JsonCursor::Names JsonCursor::for_each_member(const ReadMember& read) {
+  Names names;
+  for (bool more = enter_object(); more; more = next_member()) {
+    const auto [name, is_new] = names.insert(key());
+    if (!is_new) fail(quote(*name) + " is given twice; remove one");
+    read(*name);
+  }
+  return names;
+}
+
 std::string_view JsonCursor::scalar() {
   if (peek() == '"') return string();
   std::size_t end = at_;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -15,6 +17,8 @@ namespace squasher {
 class JsonCursor {
  public:
   static constexpr std::size_t max_depth = 100;
+  using Names = std::set<std::string, std::less<>>;
+  using ReadMember = std::function<void(const std::string& name)>;
 
   /// A leading byte order mark is passed over.
   explicit JsonCursor(std::string_view document);
@@ -31,6 +35,8 @@ class JsonCursor {
   [[nodiscard]] bool enter_object() { return enter('{', '}', "an object {...}"); }
   [[nodiscard]] bool next_member() { return next('}', "',' or '}'"); }
   [[nodiscard]] std::string key();
+  /// Goes through an object, and leaves each value to `read`. Returns the names; one that comes twice is refused.
+  Names for_each_member(const ReadMember& read);
 
   /// The content of a string, or the text of a bare value. It lasts until the next call.
   [[nodiscard]] std::string_view scalar();

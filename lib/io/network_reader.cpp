@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <optional>
-#include <set>
 
-#include "io/json_cursor.hpp"
+#include "io/json_document.hpp"
 #include "io/text.hpp"
 #include "squasher/io/model_file.hpp"
 
@@ -21,14 +20,8 @@ class NetworkReader {
   NetworkReader(std::string_view text, Numbers numbers) : cursor_(text), numbers_(numbers) {}
 
   NetworkFile read() {
-    for (bool more = cursor_.enter_object(); more; more = cursor_.next_member()) {
-      const std::string name = cursor_.key();
-      if (!fields_.insert(name).second) cursor_.fail(quote(name) + " is given twice");
-      read_field(name);
-    }
-    cursor_.finish();
-    if (!fields_.contains("format")) throw InputError(R"(a network file needs "format": "squasher-network")");
-    for (const char* name : {"version", "kind", "subnets", "outer"}) require(name);
+    fields_ = read_document(cursor_, "squasher-network", [&](const std::string& name) { read_field(name); });
+    for (const char* name : {"kind", "subnets", "outer"}) require_field(fields_, name);
 
     const Shape shape = convolutional_ ? convolutional_shape() : parallel_shape();
     if (outer_.size() != shape.outer_count()) {
@@ -47,11 +40,7 @@ class NetworkReader {
 
  private:
   void read_field(const std::string& name) {
-    if (name == "format") {
-      if (cursor_.scalar() != "squasher-network") cursor_.fail(R"("format" must be "squasher-network")");
-    } else if (name == "version") {
-      if (cursor_.number() != Exact(1)) cursor_.fail("this program reads network files of version 1");
-    } else if (name == "kind") {
+    if (name == "kind") {
       const std::string_view kind = cursor_.scalar();
       convolutional_ = kind == "convolutional";
       if (!convolutional_ && kind != "parallel") cursor_.fail(R"("kind" must be "parallel" or "convolutional")");
@@ -74,10 +63,6 @@ class NetworkReader {
     } else {
       cursor_.skip_value();
     }
-  }
-
-  void require(const char* name) const {
-    if (!fields_.contains(name)) throw InputError(fmt::format("the field \"{}\" is missing", name));
   }
 
   Exact number() { return cursor_.number(numbers_); }
@@ -155,8 +140,7 @@ class NetworkReader {
   }
 
   void read_scaling() {
-    for (bool more = cursor_.enter_object(); more; more = cursor_.next_member()) {
-      const std::string name = cursor_.key();
+    cursor_.for_each_member([&](const std::string& name) {
       if (name == "label") {
         scaling_.label.push_back(affine_scale());
       } else if (name == "inputs") {
@@ -165,29 +149,27 @@ class NetworkReader {
       } else {
         cursor_.fail(R"("scaling" has the fields "inputs" and "label", not )" + quote(name));
       }
-    }
+    });
   }
 
   AffineScale affine_scale() {
     AffineScale scale;
-    for (bool more = cursor_.enter_object(); more; more = cursor_.next_member()) {
-      const std::string name = cursor_.key();
+    cursor_.for_each_member([&](const std::string& name) {
       if (name != "offset" && name != "scale") cursor_.fail(R"(expected "offset" or "scale", not )" + quote(name));
       (name == "offset" ? scale.offset : scale.scale) = number();
-    }
+    });
     if (scale.scale.sign() <= 0) cursor_.fail("a \"scale\" must be positive");
     return scale;
   }
 
   void read_training() {
-    for (bool more = cursor_.enter_object(); more; more = cursor_.next_member()) {
-      const std::string name = cursor_.key();
+    cursor_.for_each_member([&](const std::string& name) {
       if (cursor_.peek() == '[' || cursor_.peek() == '{') {
         cursor_.skip_value();
       } else {
         training_[name] = cursor_.scalar();
       }
-    }
+    });
   }
 
   void check_layers(const char* expected_form) const {
@@ -218,8 +200,8 @@ class NetworkReader {
 
   [[nodiscard]] Shape convolutional_shape() const {
     check_layers(R"(a layer is an object with "filter" and "bias")");
-    require("windows");
-    require("ridge");
+    require_field(fields_, "windows");
+    require_field(fields_, "ridge");
     if (windows_.size() != layers_.size() + 1) {
       throw InputError(fmt::format("\"windows\" has {}, but needs {}: one per layer, then that of the pooling",
                                    counted(windows_.size(), "number"), layers_.size() + 1));
@@ -240,14 +222,14 @@ class NetworkReader {
   void check_scaling(const Shape& shape) const {
     if (scaling_.inputs.empty() && scaling_.label.empty()) return;
     if (convolutional_) throw InputError("a convolutional network has no \"scaling\"; its pixels lie in [0, 1]");
-    if (scaling_.label.size() > 1 || (!scaling_.inputs.empty() && scaling_.inputs.size() != shape.inputs())) {
-      throw InputError(fmt::format("\"scaling\" needs {} and at most one label", counted(shape.inputs(), "input")));
+    if (!scaling_.inputs.empty() && scaling_.inputs.size() != shape.inputs()) {
+      throw InputError(fmt::format("\"scaling\" needs {}", counted(shape.inputs(), "input")));
     }
   }
 
   JsonCursor cursor_;
   Numbers numbers_;
-  std::set<std::string, std::less<>> fields_;
+  JsonCursor::Names fields_;
   bool convolutional_ = false;
   bool has_filters_ = false;
   std::size_t subnets_ = 0;

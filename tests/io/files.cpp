@@ -2,7 +2,6 @@
 
 #include "squasher/io/files.hpp"
 
-#include "io/json_value.hpp"
 #include "io/refusal.hpp"
 #include "squasher/io/case_file.hpp"
 #include "squasher/io/model_file.hpp"
@@ -78,19 +77,21 @@ TEST_CASE("JSON is written indented, with outward ends and text that stays text"
 }
 
 TEST_CASE("JSON is read with exact numbers and all escapes") {
-  const JsonValue root = JsonValue::parse(R"({"x": [0.1, 1e400, "1/3"], "s": "a\n\/\u00e9\ud83d\ude00", "z": null})");
-  CHECK(root.at("x").items()[0].number().to_rational() == Rational(1, 10));
-  CHECK(root.at("x").items()[1].number() == Exact::parse("1e400"));
-  CHECK(root.at("s").text() == "a\n/\u00e9\U0001F600");
-  CHECK(root.at("z").kind() == JsonValue::Kind::null);
-  CHECK_REFUSED(root.at("y"), "'y' is missing");
-  CHECK_REFUSED(JsonValue::parse("{\"a\": [1,\n 2,]}"), "line 2, column 4");
-  CHECK_REFUSED(JsonValue::parse(R"({"a": 1, "a": 2})"), "given twice");
-  CHECK_REFUSED(JsonValue::parse("{} x"), "the end of the file");
-  CHECK_REFUSED(JsonValue::parse("// a note\n{}"), "starts with {");
-  const std::string deep = "{\"a\": " + std::string(99, '[');
-  CHECK(JsonValue::parse(deep + std::string(99, ']') + "}").members().size() == 1);
-  CHECK_REFUSED(JsonValue::parse(deep + "["), "more than 100 deep");
+  const auto with = [](const std::string& fields) {
+    return parse_case(R"({"format": "squasher-case", "version": 1, )" + fields + "}");
+  };
+  const CaseFile file =
+      with(R"("values": {"x": [0.1, [1e400], "1/3"]}, "claim": "a\n\/\u00e9\ud83d\ude00", "z": null)");
+  CHECK(file.values.list("x") == std::vector{Exact(Rational(1, 10)), Exact::parse("1e400"), Exact(Rational(1, 3))});
+  CHECK(file.claim == "a\n/\u00e9\U0001F600");
+  CHECK_REFUSED(with(R"("claim": "a")"), "\"values\" is missing");
+  CHECK_REFUSED(with("\"a\": [1,\n 2,]"), "line 2, column 4");
+  CHECK_REFUSED(with(R"("values": {"a": 1, "a": 2})"), "given twice");
+  CHECK_REFUSED(with(R"("values": {}} {)"), "the end of the file");
+  CHECK_REFUSED(parse_case("// a note\n{}"), "expected an object");
+  const std::string deep = R"("values": {}, "a": )" + std::string(99, '[');
+  CHECK(with(deep + std::string(99, ']')).values.entries().empty());
+  CHECK_REFUSED(with(deep + "["), "more than 100 deep");
 }
 
 TEST_CASE("a network file means exactly its numbers, with its fields in any order") {

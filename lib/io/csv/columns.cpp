@@ -107,15 +107,16 @@ std::string name_of(const Layout& layout, std::size_t column) {
 void drop_surplus_text(const Layout& layout, std::size_t inputs, const DataNeeds& needs, std::set<std::size_t>& free) {
   const auto fits = [&](std::size_t count) { return count == inputs || count == inputs + needs.outputs; };
   std::set<std::size_t> numeric = free;
-  for (const std::size_t column : layout.text_columns) numeric.erase(column);
+  for (const auto& [column, word] : layout.text_columns) numeric.erase(column);
   if (!fits(free.size()) && fits(numeric.size())) free = numeric;
 }
 
 void check_hold_numbers(const Layout& layout, const Columns& columns, std::string_view remedy) {
   for (const std::size_t column : columns) {
-    if (!std::ranges::binary_search(layout.text_columns, column)) continue;
-    throw InputError(fmt::format("line {}, {}: this column holds text, not numbers; {}", layout.first_line,
-                                 describe_column(layout, column), remedy));
+    if (!layout.text_columns.contains(column)) continue;
+    throw InputError(fmt::format("line {}, {}: this column holds text such as {}; write plain numbers, or {}",
+                                 layout.first_line, describe_column(layout, column),
+                                 quote(layout.text_columns.at(column)), remedy));
   }
 }
 

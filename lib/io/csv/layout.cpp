@@ -211,12 +211,13 @@ void find_columns(std::span<const Row> heading, std::span<const Row> data, Layou
 void find_text_columns(std::span<const Row> data, Layout& layout) {
   if (std::ranges::all_of(data, [](const Row& row) { return row.is_comment || row.words == 0; })) return;
   for (const std::size_t column : layout.columns) {
-    const auto has = [&](CellKind kind) {
-      return std::ranges::any_of(data, [&](const Row& row) {
+    const auto first = [&](CellKind kind) {
+      return std::ranges::find_if(data, [&](const Row& row) {
         return !row.is_comment && column < row.cells.size() && kind_of(row.cells[column]) == kind;
       });
     };
-    if (has(CellKind::word) && !has(CellKind::number)) layout.text_columns.push_back(column);
+    const auto word = first(CellKind::word);
+    if (word != data.end() && first(CellKind::number) == data.end()) layout.text_columns[column] = word->cells[column];
   }
 }
 

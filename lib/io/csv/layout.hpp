@@ -2,6 +2,7 @@
 
 // Finds out from its first rows how a table is written.
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -26,8 +27,8 @@ struct Layout {
   /// The cells that hold data, in order. The others are empty, or hold the row labels that pandas and R add.
   std::vector<std::size_t> columns;
   bool has_row_labels = false;
-  /// Those of `columns` that have words in the first rows, and no number.
-  std::vector<std::size_t> text_columns;
+  /// Those of `columns` that have words in the first rows, and no number, each with its first word.
+  std::map<std::size_t, std::string> text_columns;
 
   [[nodiscard]] Rows rows() const { return {body, separator, first_line}; }
 };
