@@ -14,7 +14,7 @@ double approx_log10(const Interval& x) { return log10(x).approx_double(); }
 
 /// Whole numbers from 2 to 10^last, evenly spaced in the exponent.
 std::vector<Integer> sample_sizes(double last) {
-  constexpr int count = 160;
+  constexpr int count = 100;
   std::vector<Integer> sizes{2};
   for (int i = 1; i <= count; ++i) {
     const Integer n = ceil(pow(Interval(10, bits), Interval(last * i / count)).lower_rational());

@@ -35,6 +35,8 @@ struct Row {
   bool gradient = true;
   Via via = Via::evaluator;
   std::size_t image = 0;
+  /// Weights up to 10^30, whose tails no ball's exponent holds.
+  bool beyond_balls = false;
 
   [[nodiscard]] Shape shape() const {
     switch (subnet) {
@@ -51,7 +53,7 @@ struct Row {
     }
   }
   [[nodiscard]] Workload workload() const {
-    return random_workload(shape(), samples, extreme ? std::pow(64.0, 4) : 2, {image, image});
+    return random_workload(shape(), samples, beyond_balls ? 1e30 : extreme ? std::pow(64.0, 4) : 2, {image, image});
   }
   /// (subnet, sample) or (subnet, patch) pairs.
   [[nodiscard]] double pairs() const { return subnets * samples * (image > 0 ? (image - 2.0) * (image - 2.0) : 1.0); }
@@ -59,7 +61,10 @@ struct Row {
     constexpr const char* shapes[] = {"2-4-4-1", "1-2-1", "10-20-1", "3-7-7-7-7-1", "CNN 9-18-1"};
     constexpr const char* vias[] = {"Evaluator", "own arrays", "enclose", "program"};
     return fmt::format("| {} | {} | {} | {} x {}{} | {} | {} |", shapes[static_cast<int>(subnet)],
-                       extreme ? "W2" : "W1", bits > 0 ? std::to_string(bits) : "double", subnets, samples,
+                       beyond_balls ? "W3"
+                       : extreme    ? "W2"
+                                    : "W1",
+                       bits > 0 ? std::to_string(bits) : "double", subnets, samples,
                        image > 0 ? fmt::format(" of {0}x{0}", image) : "", gradient ? "gradient" : "value",
                        vias[static_cast<int>(via)]);
   }
@@ -91,6 +96,8 @@ std::vector<Row> table() {
                       true, Via::program});
     }
   }
+  for (const int bits : {2048, 8192}) rows.push_back({Subnet::usual, false, bits, 8, 16, true, Via::enclose});
+  rows.push_back({Subnet::usual, false, 128, 32, 32, true, Via::enclose, 0, true});
   rows.push_back({Subnet::usual, false, 53, 100'000, 64});
   rows.push_back({Subnet::patches, false, 53, 64, 64, true, Via::evaluator, 28});
   rows.push_back({Subnet::patches, false, 0, 64, 64, true, Via::evaluator, 28});

@@ -159,7 +159,7 @@ std::vector<GrowingJob> paper_jobs() {
           job("bounds cnn --kappa N", 1, 6, "bounds cnn --n 1e9 --kappa {0} --L 3"),
           job("bounds cnn --plot --L N", 2, 10, "bounds cnn --n 1e9 --kappa 2 --L {0} --plot out"),
           job("verify regression.lemma5 --effort N", 1, 3, "verify regression.lemma5 --effort {0}"),
-          job("verify cnn.lemma4 --effort N", 1, 3, "verify cnn.lemma4 --effort {0}"),
+          job("verify cnn.lemma7 (the slowest claim) --effort N", 1, 1, "verify cnn.lemma7 --effort {0}"),
           job("verify --report --effort N", 1, 1, "verify --report out --effort {0}")};
 }
 
