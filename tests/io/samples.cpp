@@ -4,7 +4,7 @@
 
 #include <zlib.h>
 
-#include "io/refusal.hpp"
+#include "support/refusal.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace {
@@ -125,12 +125,14 @@ TEST_CASE("names that a network was trained on choose the columns") {
   CHECK_REFUSED(samples_of("a,y\n2,1", {}, needs), "2 inputs");
 }
 
-TEST_CASE("a column of text is left out only if the others fit the model exactly") {
+TEST_CASE("only a column of remarks is left out, and only if the others fit the model exactly") {
   const std::string text = "a,note,b,y\n1,first,2,3\n4,,5,6\n";
   CHECK(samples_of(text, {}, {.inputs = 2}).inputs == exact_list({"1", "2", "4", "5"}));
   CHECK(samples_of(text, {}, {.inputs = 2}).labels == exact_list({"3", "6"}));
-  CHECK(samples_of("5,3,setosa\n6,2,virginica", {}, {.inputs = 2, .outputs = 3}).inputs ==
-        exact_list({"5", "3", "6", "2"}));
+  for (const char* shifting : {"id,a,b,species\n1,5,3,setosa", "842302,M,17.99,1.2", "name,age,sex,y\nann,3,F,1"}) {
+    CHECK_REFUSED(samples_of(shifting, {}, {.inputs = 2}), "--ignore");
+  }
+  CHECK(samples_of("a,b,note,year\n1,2,new,2020", {}, {.inputs = 2, .columns = {{"a", "b"}, {"y"}}}).labels.empty());
   CHECK_REFUSED(samples_of(text), "column 2 ('note'): this column holds text");
   CHECK_REFUSED(samples_of(text, {}, {.inputs = 3}), "leave it out with --ignore");
   CHECK_REFUSED(samples_of("0,cat\n1,dog", {.image = {1, 1}}, {.images = true}), "--classes");
@@ -145,11 +147,22 @@ TEST_CASE("a sample that looks like a header of numbers is kept") {
   }
 }
 
+TEST_CASE("a header of numbers is not taken for a sample") {
+  for (const char* text :
+       {"Time,Sensor,Sensor,Sensor\ns,1,2,3\n0,7,8,9", "# by pandas, 3 features, 1 row, v1\ntime,0,1,2\nann,7,8,9"}) {
+    CAPTURE(text);
+    CHECK(samples_of(text, {.ignored = "time"}, {.inputs = 3}).inputs == exact_list({"7", "8", "9"}));
+  }
+  CHECK_REFUSED(samples_of(",x,x,x\nrow,0,1,2\nA,7,8,9", {}, {.inputs = 3}), "line 2: this may be a sample");
+  CHECK_REFUSED(samples_of("a,b,c,y\n1,2,3,high\n4,5,6,7"), "line 2: this may be a sample");
+}
+
 TEST_CASE("a header that contradicts the columns' positions is refused") {
   CHECK_REFUSED(samples_of("y,x\n1,2"), "the last column or column 1 ('y')");
   CHECK_REFUSED(samples_of("Label,p1,p2\n1,0,0", {.image = {1, 2}}, {.images = true}), "column 1 ('Label')");
   CHECK_REFUSED(samples_of("x2,x1,y\n1,2,3", {}, {.inputs = 2}), "column 2 ('x1') is out of order");
-  for (const char* header : {"x,y,z", "y,x,label", "x9,x10,y", "x10,x9,y", "b1,a2,c"}) {
+  for (const char* header :
+       {"x,y,z", "y,x,label", "x9,x10,y", "x10,x9,y", "b1,a2,c", "lag_2,lag_1,y", "t-2,t-1,t", "PM25,PM10,aqi"}) {
     CAPTURE(header);
     CHECK(samples_of(header + "\n1,2,3"s, {}, {.inputs = 2}).labels == exact_list({"3"}));
   }

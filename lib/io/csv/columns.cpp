@@ -103,12 +103,21 @@ std::string name_of(const Layout& layout, std::size_t column) {
   return layout.headers.empty() ? "" : layout.headers[0][column];
 }
 
-/// Leaves out columns of text, such as remarks, if the model has no place for them and the others fit it exactly.
-void drop_surplus_text(const Layout& layout, std::size_t inputs, const DataNeeds& needs, std::set<std::size_t>& free) {
+bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+/// Leaves out remarks, if the model has no place for them and the other columns fit it exactly. Other text may be an
+/// input or a label in words, and without it an id or a label would slip into its place.
+void drop_remarks(const Layout& layout, std::size_t inputs, const DataNeeds& needs, std::set<std::size_t>& free) {
   const auto fits = [&](std::size_t count) { return count == inputs || count == inputs + needs.outputs; };
-  std::set<std::size_t> numeric = free;
-  for (const auto& [column, word] : layout.text_columns) numeric.erase(column);
-  if (!fits(free.size()) && fits(numeric.size())) free = numeric;
+  std::set<std::size_t> others = free;
+  for (const auto& [column, word] : layout.text_columns) {
+    if (is_one_of(lower_case(name_of(layout, column)), {"note", "notes", "remark", "remarks", "comment", "comments"})) {
+      others.erase(column);
+    }
+  }
+  if (!fits(free.size()) && fits(others.size())) free = others;
 }
 
 void check_hold_numbers(const Layout& layout, const Columns& columns, std::string_view remedy) {
@@ -133,14 +142,16 @@ void check_label_is_last(const Layout& layout, std::size_t last, const std::set<
 }
 
 /// A model without names takes its inputs by position, which a header such as x2, x1 calls into question.
+/// Names that mean something, such as lag3, lag2, lag1, do not.
 void check_numbered_in_order(const Layout& layout, const Columns& inputs) {
   std::set<std::string> stems;
   std::vector<std::string> numbers;
   for (const std::size_t column : inputs) {
     const std::string name = lower_case(name_of(layout, column));
     const std::size_t stem = name.find_last_not_of("0123456789") + 1;
-    stems.insert(name.substr(0, stem));
+    stems.insert(name.substr(0, name.find_last_not_of("0123456789_ ") + 1));
     if (stem == name.size() || stems.size() > 1) return;
+    if (!is_one_of(*stems.begin(), {"x", "v", "f", "feature", "input", "pixel"})) return;
     numbers.push_back(name.substr(stem));
   }
   const auto by_value = [](const std::string& a, const std::string& b) {
@@ -150,7 +161,8 @@ void check_numbered_in_order(const Layout& layout, const Columns& inputs) {
   if (std::ranges::is_sorted(numbers) || std::ranges::is_sorted(numbers, by_value)) return;
   const auto early = std::ranges::is_sorted_until(numbers, by_value) - numbers.begin();
   throw InputError(
-      fmt::format("{} is out of order, and the model takes its inputs by position; sort or rename the columns",
+      fmt::format("{} is out of order, and the model takes its inputs by position; sort the columns, or rename them if "
+                  "this is the model's order",
                   describe_column(layout, inputs[early])));
 }
 
@@ -167,10 +179,13 @@ ChosenColumns choose_columns(const Layout& layout, const DataOptions& options, c
   const Header header(layout);
   std::set<std::size_t> free(layout.columns.begin(), layout.columns.end());
   naming("--ignore", [&] { take(header.find_listed(options.ignored), free); });
-  if (wanted != 0 && options.label.empty() && options.classes.empty()) drop_surplus_text(layout, wanted, needs, free);
+  const Columns named_inputs = header.find_all(needs.columns.inputs);
+  if (wanted != 0 && named_inputs.empty() && options.label.empty() && options.classes.empty()) {
+    drop_remarks(layout, wanted, needs, free);
+  }
   const std::size_t available = free.size();
 
-  ChosenColumns chosen{take(header.find_all(needs.columns.inputs), free), {}};
+  ChosenColumns chosen{take(named_inputs, free), {}};
   if (options.label.empty()) {
     chosen.labels = take(header.find_all(needs.columns.labels), free);
     // Otherwise the labels are the last columns, if the inputs leave those over.

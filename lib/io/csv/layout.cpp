@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include "io/text.hpp"
@@ -41,22 +42,33 @@ struct Row {
   [[nodiscard]] bool is_heading() const { return is_comment || (words > 0 && numbers == 0) || names_by_number; }
 };
 
-/// "1,2,3,cat" is a sample if it has a header above it, or a word of it comes again in its column.
+/// "1,2,3,cat" is a sample if a word of it comes again in its column, or if it stands below a complete header and
+/// its words head no numbers.
 void find_header_of_numbers(std::vector<Row>& sample) {
   const auto row = std::ranges::find_if(
       sample, [](const Row& it) { return it.has_number() && it.words > 0 && it.counts_columns(); });
   if (row == sample.end()) return;
-  const auto is_header = [&](const Row& above) {
-    return above.cells.size() == row->cells.size() && above.filled() > 1;
-  };
-  const auto repeats_word = [&](const Row& below) {
-    for (std::size_t i = 0; i < std::min(row->cells.size(), below.cells.size()); ++i) {
-      if (below.cells[i] == row->cells[i] && kind_of(row->cells[i]) == CellKind::word) return true;
+  bool heads_numbers = false;
+  bool repeats_word = false;
+  for (auto below = row + 1; below != sample.end(); ++below) {
+    for (std::size_t i = 0; !below->is_comment && i < std::min(row->cells.size(), below->cells.size()); ++i) {
+      if (kind_of(row->cells[i]) != CellKind::word) continue;
+      heads_numbers = heads_numbers || kind_of(below->cells[i]) == CellKind::number;
+      repeats_word = repeats_word || below->cells[i] == row->cells[i];
     }
-    return false;
-  };
-  row->names_by_number =
-      std::none_of(sample.begin(), row, is_header) && std::none_of(row + 1, sample.end(), repeats_word);
+  }
+  const auto header = std::find_if(sample.begin(), row, [&](const Row& above) {
+    return !above.is_comment && above.cells.size() == row->cells.size() && above.filled() > 1;
+  });
+  row->names_by_number = !repeats_word && header == row;
+  if (repeats_word || header == row || header->numbers > 0) return;
+  // The upper row of a header in two levels repeats names.
+  row->names_by_number = std::set(header->cells.begin(), header->cells.end()).size() < header->cells.size();
+  if (row->names_by_number != heads_numbers) {
+    throw InputError(fmt::format(
+        "line {}: this may be a sample or the second row of the header; keep one header row, with distinct names",
+        row->line));
+  }
 }
 
 std::vector<Row> first_rows(std::string_view text, char separator, std::size_t first_line) {
