@@ -6,17 +6,21 @@
 
 namespace squasher::cli {
 
-void check_output_place(const Arguments& arguments, const std::filesystem::path& output,
-                        const std::vector<std::string_view>& others) {
-  check_writable(output);
+void check_distinct(const std::filesystem::path& output, const std::filesystem::path& other, std::string_view role) {
   const auto place = [](const std::filesystem::path& path) {
     std::error_code ignored;
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
   };
+  if (place(output).empty() || place(other) != place(output)) return;
+  throw InputError(
+      fmt::format("the output {} and {} are the same file; choose another name or folder", output.string(), role));
+}
+
+void check_output_place(const Arguments& arguments, const std::filesystem::path& output,
+                        const std::vector<std::string_view>& others) {
+  check_writable(output);
   for (const std::string_view other : others) {
-    if (!arguments.has(other) || place(output).empty() || place(arguments.text(other)) != place(output)) continue;
-    throw InputError(
-        fmt::format("the output {} and {} are the same file; choose another name or folder", output.string(), other));
+    if (arguments.has(other)) check_distinct(output, arguments.text(other), other);
   }
 }
 

@@ -31,6 +31,11 @@ void check_outputs(const Arguments& arguments, const Estimator& estimator) {
   for (const std::string_view output : {"--output", "--plot"}) {
     if (!arguments.has(output)) continue;
     check_output_place(arguments, arguments.text(output), others);
+    for (const std::string_view data : {"DATA", "--test"}) {
+      if (!arguments.has(data)) continue;
+      check_distinct(arguments.text(output), labels_beside(arguments.text(data)),
+                     fmt::format("the labels of {}", data));
+    }
     others.push_back(output);
   }
 }

@@ -8,7 +8,16 @@
 namespace squasher {
 namespace {
 
-/// The label file that the MNIST naming puts beside these images, or an empty path.
+void check_is_idx(std::string_view start) {
+  if (!looks_like_idx(start)) throw InputError("this is no IDX file");
+}
+
+void check_is_data(std::string_view start) {
+  if (!looks_like_idx(start) && !is_utf16(start)) csv::check_is_text(start);
+}
+
+}  // namespace
+
 std::filesystem::path labels_beside(const std::filesystem::path& images) {
   std::string name = images.filename();
   const std::size_t word = name.rfind("images");
@@ -22,16 +31,6 @@ std::filesystem::path labels_beside(const std::filesystem::path& images) {
   }
   return {};
 }
-
-void check_is_idx(std::string_view start) {
-  if (!looks_like_idx(start)) throw InputError("this is no IDX file");
-}
-
-void check_is_data(std::string_view start) {
-  if (!looks_like_idx(start) && !is_utf16(start)) csv::check_is_text(start);
-}
-
-}  // namespace
 
 DataNeeds needs_of(const Shape& shape) {
   const bool images = shape.kind() == NetworkKind::convolutional;

@@ -59,6 +59,9 @@ struct DataFile {
 /// For evaluating a network of this shape, with or without labels.
 [[nodiscard]] DataNeeds needs_of(const Shape& shape);
 
+/// The label file that the MNIST naming puts beside these images, or an empty path.
+[[nodiscard]] std::filesystem::path labels_beside(const std::filesystem::path& images);
+
 /// At least one sample, or an InputError that names the file, line and column. An IDX byte k is the pixel k / 255.
 [[nodiscard]] Samples<Exact> read_samples(const std::filesystem::path& path, const DataOptions& options = {},
                                           const DataNeeds& needs = {});
