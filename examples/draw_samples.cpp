@@ -1,7 +1,7 @@
 // Prints random samples as CSV, to try the program on:
 //
-//   draw_samples theorem2 340 > noise.csv   for  squasher fast-forward noise.csv
-//   draw_samples images 500 > images.csv    for  squasher train cnn images.csv --image 6x6 -o network.json
+//   example_draw_samples theorem2 340 > noise.csv   for  squasher fast-forward noise.csv
+//   example_draw_samples images 500 > images.csv    for  squasher train cnn images.csv --image 6x6 -o network.json
 
 #include <iostream>
 #include <string>
