@@ -8,13 +8,11 @@ target_link_libraries(squasher_test_support INTERFACE squasher::squasher nlohman
 # One test program per folder: tests/NAME/*.cpp becomes test_NAME. A folder's extra.cmake adds what only it needs.
 foreach(folder core scalars networks evaluate kernels learning prover theory embedded proofs io cli)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(sources)
-    add_executable(test_${folder} ${sources})
-    target_link_libraries(test_${folder} PRIVATE squasher_test_support Catch2::Catch2WithMain)
-    include(${CMAKE_CURRENT_SOURCE_DIR}/${folder}/extra.cmake OPTIONAL)
-    catch_discover_tests(test_${folder} TEST_PREFIX "${folder}: " WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-                         PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED")
-  endif()
+  add_executable(test_${folder} ${sources})
+  target_link_libraries(test_${folder} PRIVATE squasher_test_support Catch2::Catch2WithMain)
+  include(${CMAKE_CURRENT_SOURCE_DIR}/${folder}/extra.cmake OPTIONAL)
+  catch_discover_tests(test_${folder} TEST_PREFIX "${folder}: " WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                       PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED")
 endforeach()
 
 # One benchmark per file: tests/bench/NAME.cpp becomes bench_NAME.

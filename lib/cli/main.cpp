@@ -95,7 +95,8 @@ ExitStatus run(int argc, char** argv) {
   std::ranges::sort(commands, {}, &Command::name);
   std::map<const CLI::App*, const Command*> command_of;
   for (const Command& command : commands) command_of[&declare(program, command)] = &command;
-  program.footer("Exit status: 0 done or as expected; 1 refuted, undecided or tolerance not met; 2 bad input.");
+  program.footer(
+      "Exit status: 0 done or as expected; 1 refuted, undecided or tolerance not met; 2 bad input; 130 interrupted.");
 
   std::string complaint = "a command is missing";
   try {

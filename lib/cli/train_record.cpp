@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <string_view>
+
 #include "scalars/stable_hash.hpp"
 
 namespace squasher::cli {

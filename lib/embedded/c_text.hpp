@@ -4,12 +4,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <algorithm>
 #include "squasher/embedded/c_code.hpp"
 
 namespace squasher::embedded {

@@ -15,7 +15,7 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 using Rules = BallRules<OneLane, 1>;
 using Loops = ArrayLoops<Rules, Ball>;
 
-// These read and write memory, so their arithmetic stays within the caller's StandardFloatEnvironment.
+// The caller holds a StandardFloatEnvironment. The loops read and write memory, which keeps their arithmetic inside it.
 SQUASHER_WITH_FMA void raw_multiply_add(const MatrixProduct<Ball>& product) { Loops::multiply_add(product); }
 SQUASHER_WITH_FMA void raw_add_rows(const RowSums<Ball>& sums) { Loops::add_rows(sums); }
 SQUASHER_WITH_FMA void raw_multiply_each(Ball* values, const Ball* factors, std::size_t count) {

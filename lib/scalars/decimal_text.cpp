@@ -4,8 +4,8 @@
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
-
 #include <optional>
+
 #include "scalars/powers_of_ten.hpp"
 #include "scalars/word_arithmetic.hpp"
 

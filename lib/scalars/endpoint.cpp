@@ -1,6 +1,6 @@
+#include <boost/container/small_vector.hpp>
 #include <cstdlib>
 
-#include <boost/container/small_vector.hpp>
 #include "scalars/endpoint_access.hpp"
 
 namespace squasher::detail {

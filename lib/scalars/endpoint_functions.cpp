@@ -1,9 +1,9 @@
 #include "scalars/endpoint_functions.hpp"
 
-#include <cstdlib>
-
 #include <array>
+#include <cstdlib>
 #include <vector>
+
 #include "scalars/float_environment.hpp"
 #include "scalars/rounder.hpp"
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "scalars/float_environment.hpp"
 #include "squasher/scalars/error.hpp"
 
 namespace squasher {
@@ -35,6 +36,7 @@ std::uint64_t RandomStream::up_to(std::uint64_t most) {
 double RandomStream::uniform() { return static_cast<double>(static_cast<std::int64_t>(bits() >> 11)) * 0x1p-53; }
 
 double RandomStream::uniform(double low, double high) {
+  const StandardFloatEnvironment environment;  // The ends may be subnormal.
   if (!std::isfinite(low) || !std::isfinite(high) || low > high) {
     throw InputError("a uniform number needs finite ends with low <= high");
   }

@@ -52,7 +52,7 @@ class Argument {
       : net_(net), distinct_(distinct), n_(samples.labels.size()), m_(distinct.points.size()) {
     // An error in an eigenvalue is multiplied by tau, and the rotations lose up to two bits per input.
     const std::int64_t tau_bits = std::clamp<std::int64_t>(ceil(step * steps).bit_length(), 0, 1024);
-    bits_ = Bits{192 + tau_bits + 2 * most_dense_inputs};
+    bits_ = Bits{256 + tau_bits + 2 * most_dense_inputs};
     steps_ = Interval(steps, bits_);
     step_ = Interval(step, bits_);
     for (const DistinctInput& point : distinct.points) {

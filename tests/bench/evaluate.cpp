@@ -113,11 +113,11 @@ std::vector<Row> table() {
 // The least CPU time of repeated runs. Short calls are timed in batches, since the clock itself takes time.
 double best_seconds(const std::function<void()>& call) {
   double best = INFINITY;
-  const double stop = peers::cpu_seconds() + 0.15;
-  for (int batch = 1, runs = 0; runs < 2 || peers::cpu_seconds() < stop; ++runs) {
-    const double start = peers::cpu_seconds();
+  const double stop = cpu_seconds() + 0.15;
+  for (int batch = 1, runs = 0; runs < 2 || cpu_seconds() < stop; ++runs) {
+    const double start = cpu_seconds();
     for (int i = 0; i < batch; ++i) call();
-    const double seconds = peers::cpu_seconds() - start;
+    const double seconds = cpu_seconds() - start;
     best = std::min(best, seconds / batch);
     if (seconds < 2e-4) batch *= 2;
   }

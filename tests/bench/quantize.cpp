@@ -1,32 +1,16 @@
 // bench_quantize [PART] [TRIALS], from the project's root. PART is cortex, bounds, aster or range; all by default.
 
-#include <chrono>
 #include <filesystem>
 
 #include "embedded/compiled_network.hpp"
 #include "embedded/model_list.hpp"
 #include "squasher/embedded/range.hpp"
-#include "squasher/io/model_file.hpp"
+#include "support/cpu_time.hpp"
 
 namespace {
 
 using namespace squasher;
 using namespace squasher::testing;
-
-/// Seconds of processor time, over all threads.
-template <class Work>
-double seconds_of(Work work) {
-  const std::clock_t start = std::clock();
-  work();
-  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-}
-
-struct Job {
-  explicit Job(const ListedModel& listed)
-      : model(read_model(listed.path())), box(parse_box(listed.box, model.shape().inputs())) {}
-  Model model;
-  InputBox box;
-};
 
 bool is_present(const ListedModel& listed) { return std::filesystem::exists(listed.path()); }
 
@@ -36,19 +20,12 @@ std::string label(const Variant& variant) {
   return fmt::format("{}/{}{}", variant.word_bits, variant.sum_bits, variant.small_table ? " small" : "");
 }
 
-/// CMSIS-NN's s16 functions with 8-bit weights, counted the same way with GCC 12.2.
-struct Peer {
-  ListedModel listed;
-  double m3_instructions, m4_instructions, error;
-};
-
 void count_instructions(std::size_t trials) {
   fmt::print("{:20} {:12} {:>6} {:>6} {:>9} {:>8} {:>8}  CMSIS-NN over ours: M3, M4, error\n", "model", "variant", "M3",
              "M4", "error", "M4 flash", "estimate");
-  for (const Peer& peer : {Peer{iris, 1337, 1336, 4.1e-2}, Peer{diabetes, 4909, 4139, 2.3e-2},
-                           Peer{cancer, 5292, 3989, 1.7e-1}, Peer{attitude, 58648, 37306, 8.6e-2}}) {
+  for (const CmsisFigures& peer : cmsis_figures) {
     if (!is_present(peer.listed)) continue;
-    const Job job(peer.listed);
+    const BoxedModel job = load(peer.listed);
     for (const Variant& variant : {Variant{16, 32}, Variant{16, 32, true}, Variant{16, 64}, Variant{32, 64}}) {
       const Quantized quantized =
           quantize(job.model, job.box, {variant.word_bits, variant.sum_bits, variant.small_table, {}, 0.1});
@@ -58,17 +35,17 @@ void count_instructions(std::size_t trials) {
       const double error = largest(largest_errors(job.model, quantized.program, compiled, trials));
       fmt::print("{:20} {:12} {:6} {:6} {:9.2e} {:8} {:8}  {:.2f} {:.2f} {:.3g}\n", peer.listed.name, label(variant),
                  m3.instructions, m4.instructions, error, m4.flash_bytes, footprint(quantized.program).flash(),
-                 peer.m3_instructions / static_cast<double>(m3.instructions),
-                 peer.m4_instructions / static_cast<double>(m4.instructions), peer.error / error);
+                 static_cast<double>(peer.m3_instructions) / static_cast<double>(m3.instructions),
+                 static_cast<double>(peer.m4_instructions) / static_cast<double>(m4.instructions), peer.error / error);
     }
   }
 }
 
 void compare_bound_with_search(const ListedModel& listed, const QuantizeOptions& options, std::size_t trials) {
   if (!is_present(listed)) return;
-  const Job job(listed);
+  const BoxedModel job = load(listed);
   Quantized quantized;
-  const double seconds = seconds_of([&] { quantized = quantize(job.model, job.box, options); });
+  const double seconds = cpu_seconds_of([&] { quantized = quantize(job.model, job.box, options); });
   const std::vector<double> found =
       largest_errors(job.model, quantized.program, CompiledNetwork(quantized, "-O2"), trials);
   std::vector<double> on_grid;
@@ -84,9 +61,9 @@ void compare_bound_with_search(const ListedModel& listed, const QuantizeOptions&
 
 void measure_range(const ListedModel& listed) {
   if (!is_present(listed)) return;
-  const Job job(listed);
+  const BoxedModel job = load(listed);
   std::vector<OutputRange> ranges;
-  const double seconds = seconds_of([&] { ranges = output_ranges(job.model, job.box); });
+  const double seconds = cpu_seconds_of([&] { ranges = output_ranges(job.model, job.box); });
   double worst = 1;
   for (const OutputRange& range : ranges) {
     worst = std::max(

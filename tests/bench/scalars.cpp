@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <ctime>
 #include <random>
 #include <vector>
 
 #include "squasher/scalars/exact.hpp"
+#include "support/cpu_time.hpp"
 
 using namespace squasher;
 
@@ -18,12 +18,12 @@ template <class Operation>
 double nanoseconds(const Operation& operation) {
   double best = 1e300;
   for (int pass = 0; pass < 7; ++pass) {
-    const std::clock_t start = std::clock();
+    const double start = cpu_seconds();
     for (std::size_t i = 0; i < count; ++i) {
       const auto result = operation(i);
       asm volatile("" : : "r"(&result) : "memory");
     }
-    best = std::min(best, 1e9 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / count);
+    best = std::min(best, 1e9 * (cpu_seconds() - start) / count);
   }
   return best;
 }

@@ -9,12 +9,11 @@
 #include "squasher/learning/estimators.hpp"
 #include "squasher/learning/generators.hpp"
 #include "squasher/learning/train.hpp"
+#include "support/cpu_time.hpp"
 
 namespace {
 
 using namespace squasher;
-
-double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 struct Costs {
   double gradient = 1e9;

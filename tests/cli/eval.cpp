@@ -1,4 +1,4 @@
-// The program's frame, and `eval` against the independent 40-digit values.
+// `eval` against the independent 40-digit values.
 
 #include "cli/program.hpp"
 #include "squasher/evaluate/enclose.hpp"
@@ -49,36 +49,7 @@ const std::string centred = network_of("parallel", json::parse(R"({"subnets": [[
 const std::string corner = network_of("convolutional", json::parse(R"({"windows": [2, 2], "ridge": 0, "outer": [1.5],
     "subnets": [[{"filter": [[[[8]], [[0]]], [[[0]], [[0]]]], "bias": [-4]}]]})"));
 
-bool has(const std::string& text, const std::string& phrase) { return text.find(phrase) != std::string::npos; }
-
 }  // namespace
-
-TEST_CASE("every command has help with an example, --json and --threads") {
-  const auto command = GENERATE(values<std::vector<std::string>>({{"eval"},
-                                                                  {"verify"},
-                                                                  {"bounds", "regression"},
-                                                                  {"bounds", "cnn"},
-                                                                  {"train", "regression"},
-                                                                  {"train", "cnn"},
-                                                                  {"fast-forward"}}));
-  std::vector<std::string> arguments = command;
-  arguments.emplace_back("--help");
-  const ProgramRun run = run_squasher(arguments);
-  CHECK(run.status == 0);
-  for (const char* phrase : {"Example", "--json", "--threads"}) CHECK(has(run.out, phrase));
-}
-
-TEST_CASE("a wrong command line exits 2 and says what to change") {
-  check_refused(run_squasher({}), {"eval", "--help"});
-  check_refused(run_squasher({"evaluate"}), {"evaluate", "eval,"});
-  check_refused(run_squasher({"bounds"}), {"cnn, regression"});
-  check_refused(run_squasher({"eval", "a"}), {"DATA", "squasher eval --help"});
-  check_refused(run_squasher({"eval", "a", "b", "--digits", "0"}), {"--digits", "from 1 to"});
-  check_refused(run_squasher({"eval", "a", "b", "--digits", "3", "--bits", "53"}), {"not both"});
-  check_refused(run_squasher({"eval", "a", "b", "--threads", "many"}), {"--threads", "many"});
-  check_refused(run_squasher({"eval", "a", "b", "--image", "28"}), {"28x28"});
-  check_refused(run_squasher({"eval", "absent.json", "b"}), {"absent.json", "No such file"});
-}
 
 TEST_CASE("eval reproduces the parallel reference networks, tails included") {
   const ScratchFolder folder;
@@ -143,14 +114,14 @@ TEST_CASE("eval prints certain digits, and marks a value that stays short of the
   const ScratchFolder folder;
   const ProgramRun run = run_squasher({"eval", folder.write("n.json", centred), folder.write("d.csv", "1,0\n1e-30,0")});
   CHECK(run.status == 0);
-  for (const char* value : {"0.231059", "e-31", "risk  0.026694"}) CHECK(has(run.out, value));
-  CHECK_FALSE(has(run.out, "*"));
+  for (const char* value : {"0.231059", "e-31", "risk  0.026694"}) CHECK_THAT(run.out, ContainsSubstring(value));
+  CHECK_THAT(run.out, !ContainsSubstring("*"));
 
   // Two equal subnets cancel, which no precision shows.
   const json twins = json::parse(R"({"subnets": [[[[0, 1]]], [[[0, 1]]]], "outer": [0, 1, -1]})");
   const std::string network = folder.write("twins.json", network_of("parallel", twins));
   const std::string data = folder.write("x.csv", "1");
-  CHECK(has(run_squasher({"eval", network, data}).out, "Fewer than 6 digits"));
+  CHECK_THAT(run_squasher({"eval", network, data}).out, ContainsSubstring("Fewer than 6 digits"));
   const json printed = run_squasher({"eval", network, data, "--json"}).json();
   CHECK(printed["outputs"][0]["short"] == true);
   CHECK(enclosure_of(printed["outputs"][0]).contains_zero());

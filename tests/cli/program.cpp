@@ -11,11 +11,9 @@ nlohmann::json ProgramRun::json() const {
   return nlohmann::json::parse(out);
 }
 
-ProgramRun run_squasher(const std::vector<std::string>& arguments) {
-  std::vector<std::string> words{SQUASHER_PROGRAM};
-  words.insert(words.end(), arguments.begin(), arguments.end());
+ProgramRun run_squasher(const Words& arguments) {
   const ScratchFolder folder;
-  const int status = run_process(words, folder.path("out"), folder.path("err")).status;
+  const int status = run_process(Words{SQUASHER_PROGRAM} + arguments, folder.path("out"), folder.path("err")).status;
   return {status, folder.read("out"), folder.read("err")};
 }
 

@@ -9,6 +9,16 @@
 #include "squasher/scalars/interval.hpp"
 #include "support/scratch_folder.hpp"
 
+using Words = std::vector<std::string>;
+
+namespace squasher {
+inline Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+}  // namespace squasher
+using squasher::operator+;
+
 struct ProgramRun {
   /// The exit status, or 128 plus the number of the signal that ended it.
   int status = 0;
@@ -20,7 +30,7 @@ struct ProgramRun {
 };
 
 /// run_squasher({"eval", model, data, "--json"}). No shell is involved, and standard input is empty.
-[[nodiscard]] ProgramRun run_squasher(const std::vector<std::string>& arguments);
+[[nodiscard]] ProgramRun run_squasher(const Words& arguments);
 
 /// The interval that {"lo": ..., "hi": ...} stands for.
 [[nodiscard]] squasher::Interval enclosure_of(const nlohmann::json& ends, squasher::Bits bits = squasher::Bits{512});

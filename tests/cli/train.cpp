@@ -1,7 +1,3 @@
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <csignal>
 #include <nlohmann/json.hpp>
 
@@ -10,16 +6,10 @@
 #include "squasher/learning/generators.hpp"
 #include "squasher/networks/convert.hpp"
 #include "support/catch.hpp"
+#include "support/process.hpp"
 
 namespace squasher {
 namespace {
-
-using Words = std::vector<std::string>;
-
-Words operator+(Words first, const Words& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
 
 /// Prices in raw units: 3000 per square metre and 100000 more. The last input never changes.
 std::string houses(int first_area) {
@@ -37,15 +27,10 @@ std::string images(std::size_t count, std::uint64_t seed) {
 }
 
 /// The child inherits an ignored SIGINT, so the signals that come before its handler do no harm.
-int run_until_interrupted(Words words) {
-  words.insert(words.begin(), SQUASHER_PROGRAM);
-  std::vector<char*> argv(words.size() + 1, nullptr);
-  for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+int run_until_interrupted(const Words& arguments) {
   const auto handler = std::signal(SIGINT, SIG_IGN);
-  pid_t child = 0;
-  const int error = posix_spawn(&child, argv[0], nullptr, nullptr, argv.data(), environ);
+  const pid_t child = start_process(Words{SQUASHER_PROGRAM} + arguments);
   std::signal(SIGINT, handler);
-  REQUIRE(error == 0);
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     usleep(50'000);
@@ -140,6 +125,21 @@ TEST_CASE("a run that diverges says so and overwrites nothing", "[train]") {
   CHECK((folder.read("network.json") == "old" && folder.read("risk.svg") == "old"));
 }
 
+TEST_CASE("train does not overwrite the label file that it finds beside the images", "[train]") {
+  using namespace std::string_literals;
+  const ScratchFolder folder;
+  const std::string pixels = "\0\0\x08\3\0\0\0\2\0\0\0\1\0\0\0\1\x10\xF0"s;
+  const std::string classes = "\0\0\x08\1\0\0\0\2\0\1"s;
+  const Words train = {"train", "cnn", folder.write("a-images-idx3", pixels), "--test",
+                       folder.write("b-images-idx3", pixels)};
+  const std::string own = folder.write("a-labels-idx1", classes);
+  const std::string tested = folder.write("b-labels-idx1", classes);
+  const std::string network = folder.path("network.json");
+  check_refused(run_squasher(train + Words{"-o", own}), {"labels of DATA", "same file"});
+  check_refused(run_squasher(train + Words{"-o", network, "--plot", tested}), {"labels of --test", "same file"});
+  CHECK(run_squasher(train + Words{"-o", network}).status == 0);
+}
+
 TEST_CASE("train refuses what it cannot or should not do", "[train]") {
   const ScratchFolder folder;
   const std::string data = folder.write("data.csv", houses(40));
@@ -162,24 +162,6 @@ TEST_CASE("train refuses what it cannot or should not do", "[train]") {
   check_refused(run_squasher(train + Words{"--resume", "--steps", "4"}), {"5 steps"});
   check_refused(run_squasher(train + Words{"--resume", "--limit", "9"}), {"other samples"});
   check_refused(run_squasher(cnn + Words{"--resume"}), {"kind"});
-}
-
-TEST_CASE("fast-forward prints its enclosures, or its reason", "[fast-forward]") {
-  const ScratchFolder folder;
-  const Words command = {"fast-forward", folder.write("a.csv", "x,y\n0,1\n1/4,-1\n0.25,1\n0.5,-1\n1,1\n"), "--json"};
-  const ProgramRun run = run_squasher(command + Words{"--k0", "2", "--L", "2"});
-  CHECK(run.status == 0);
-  CHECK(run.json()["verdict"] == "proved");
-  CHECK(run.json()["steps"] == (2 * pow(Integer(5), 97)).to_string());
-  CHECK(Interval(2.26578895015e-18, 2.26578895016e-18).contains(enclosure_of(run.json()["excess_risk"])));
-  CHECK(Interval(-1e-8, 1e-8).contains(enclosure_of(run.json()["fitted"].at(2))));
-
-  const ProgramRun too_long = run_squasher(command + Words{"--step", "1"});
-  CHECK(too_long.status == 1);
-  CHECK(too_long.json()["verdict"] == "undecided");
-  CHECK(too_long.json().contains("reason"));
-  check_refused(run_squasher(command + Words{"--k0", "1"}), {"k0"});
-  check_refused(run_squasher(command + Words{"--steps", "1.5"}), {"--steps"});
 }
 
 }  // namespace

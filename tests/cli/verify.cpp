@@ -44,7 +44,10 @@ TEST_CASE("verify checks the regression paper, and every case that it saves repl
 
 TEST_CASE("verify prints the same on any number of threads", "[verify]") {
   const auto with = [](const char* threads) {
-    return run_squasher({"verify", "regression.lemma5", "regression.lemma8", "--json", "--threads", threads}).out;
+    const ProgramRun run =
+        run_squasher({"verify", "regression.lemma5", "regression.lemma8", "--json", "--threads", threads});
+    REQUIRE(run.status == 0);
+    return run.out;
   };
   CHECK(with("1") == with("3"));
 }

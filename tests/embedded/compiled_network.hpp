@@ -38,6 +38,17 @@ struct Core {
 inline constexpr Core cortex_m3{"cortex-m3", "mps2-an385"};
 inline constexpr Core cortex_m4{"cortex-m4", "mps2-an386"};
 
+/// Links a program from these compiler arguments, and returns what it prints under QEMU, whose clock counts
+/// instructions.
+inline std::string output_on(const Core& core, const std::string& arguments, const ScratchFolder& folder) {
+  return output_of(
+      fmt::format("arm-none-eabi-gcc -mcpu={0} -mthumb -O2 --specs=rdimon.specs -Wl,--section-start=.vectors=0 "
+                  "examples/cortex_m/start.c {1} -o '{2}' && timeout 60 qemu-system-arm -M {3} "
+                  "-nographic -monitor none -serial none -semihosting -icount shift=7 -kernel '{2}'",
+                  core.name, arguments, folder.path("program.elf"), core.board),
+      folder);
+}
+
 struct CortexRun {
   int self_test_failures = -1;
   /// Of the slowest call, with the call itself.
@@ -77,14 +88,10 @@ class CompiledNetwork {
     output_of(fmt::format("{} {} -c '{}' -o {}", compiler, strict_c, folder_.path("net.c"), object), folder_);
     CortexRun run{.undefined_symbols = output_of("arm-none-eabi-nm -u " + object, folder_)};
     run.flash_bytes = std::stoul(output_of(fmt::format("arm-none-eabi-size {} | tail -1", object), folder_));
-    std::istringstream lines(output_of(
-        fmt::format(
-            "{0} --specs=rdimon.specs -Wl,--section-start=.vectors=0 -DWORD={1} -I'{2}' examples/cortex_m/start.c "
-            "tests/embedded/cortex_driver.c '{2}net_selftest.c' {3} -o '{2}net.elf' && timeout 60 qemu-system-arm -M "
-            "{4} "
-            "-nographic -monitor none -serial none -semihosting -icount shift=7 -kernel '{2}net.elf'",
-            compiler, c_type(program_.variant.word_bits), folder_.path(), object, core.board),
-        folder_));
+    const std::string arguments =
+        fmt::format("-DWORD={0} -I'{1}' tests/embedded/cortex_driver.c '{1}net_selftest.c' {2}",
+                    c_type(program_.variant.word_bits), folder_.path(), object);
+    std::istringstream lines(output_on(core, arguments, folder_));
     std::size_t calls = 0;
     lines >> run.self_test_failures >> run.instructions >> calls;
     Integers input(program_.inputs.size());

@@ -1,7 +1,6 @@
 #include "embedded/compiled_network.hpp"
 #include "embedded/model_list.hpp"
 #include "embedded/random_models.hpp"
-#include "squasher/io/model_file.hpp"
 #include "support/catch.hpp"
 
 namespace squasher::testing {
@@ -19,25 +18,23 @@ std::array<std::size_t, 2> check_on_both_cores(const Quantized& quantized) {
   return {runs[0].instructions, runs[1].instructions};
 }
 
-/// QEMU's counts are exact, so they can be tested. The peer's are CMSIS-NN's, as in tests/bench/quantize.cpp.
-void check_speed(const ListedModel& listed, std::size_t peer_on_m3, std::size_t peer_on_m4) {
-  CAPTURE(listed.name);
-  const Model model = read_model(listed.path());
-  const auto counts =
-      check_on_both_cores(quantize(model, parse_box(listed.box, model.shape().inputs()), {.effort = 0.01}));
-  CHECK(5 * counts[0] <= 2 * peer_on_m3);
-  CHECK(3 * counts[1] <= peer_on_m4);
+/// QEMU's counts are exact, so they can be tested.
+void check_speed(bool of_external_models) {
+  for (const CmsisFigures& peer : cmsis_figures) {
+    if (peer.listed.is_external != of_external_models) continue;
+    CAPTURE(peer.listed.name);
+    const BoxedModel boxed = load(peer.listed);
+    const auto counts = check_on_both_cores(quantize(boxed.model, boxed.box, {.effort = 0.01}));
+    CHECK(5 * counts[0] <= 2 * peer.m3_instructions);
+    CHECK(3 * counts[1] <= peer.m4_instructions);
+  }
 }
 
-TEST_CASE("the trained networks give the host's bits on Cortex-M3 and M4, in few instructions") {
-  check_speed(iris, 1337, 1336);
-  check_speed(diabetes, 4909, 4139);
-  check_speed(cancer, 5292, 3989);
-}
+TEST_CASE("the trained networks give the host's bits on Cortex-M3 and M4, in few instructions") { check_speed(false); }
 
 TEST_CASE("the attitude controller gives the host's bits on Cortex-M3 and M4, in few instructions") {
   SKIP_WITHOUT_EXTERNAL_FILES();
-  check_speed(attitude, 58648, 37306);
+  check_speed(true);
 }
 
 void check_random_models(std::uint64_t first, std::uint64_t count) {
@@ -57,10 +54,10 @@ TEST_CASE("many more random networks give the host's bits on Cortex-M3 and M4", 
 }
 
 TEST_CASE("the estimate of flash is near the compiler's figure") {
-  const Model model = read_model(diabetes.path());
+  const BoxedModel boxed = load(diabetes);
   for (const QuantizeOptions& options :
        {QuantizeOptions{16, 32, true, {}, 0.01}, QuantizeOptions{32, 64, false, {}, 0.01}}) {
-    const Quantized quantized = quantize(model, parse_box("-1:1", model.shape().inputs()), options);
+    const Quantized quantized = quantize(boxed.model, boxed.box, options);
     const auto measured = static_cast<double>(CompiledNetwork(quantized, "-O0").run_on(cortex_m4).flash_bytes);
     CHECK(std::abs(static_cast<double>(footprint(quantized.program).flash()) / measured - 1) < 0.2);
   }
@@ -78,14 +75,8 @@ TEST_CASE("Fixed runs on a Cortex-M3 with no heap, exceptions or floating point"
   for (std::string symbol; symbols >> symbol;)
     CHECK((symbol == "puts" || symbol == "memset" || symbol.ends_with("ldivmod")));
 
-  const std::string printed =
-      output_of(fmt::format("arm-none-eabi-gcc {0} --specs=rdimon.specs -Wl,--section-start=.vectors=0 "
-                            "examples/cortex_m/start.c '{1}' -o '{1}.elf' && "
-                            "timeout 60 qemu-system-arm -M mps2-an385 -nographic -monitor none -serial none "
-                            "-semihosting -kernel '{1}.elf'",
-                            flags, object),
-                folder);
-  CHECK(printed == "0.01171875\n0.986328125\n0.986328125\n0.01171875\n");
+  CHECK(output_on(cortex_m3, fmt::format("'{}'", object), folder) ==
+        "0.01171875\n0.986328125\n0.986328125\n0.01171875\n");
 }
 
 }  // namespace

@@ -5,23 +5,49 @@
 #include <array>
 #include <string>
 
+#include "squasher/embedded/box.hpp"
+#include "squasher/io/model_file.hpp"
+#include "support/external_files.hpp"
+
 namespace squasher::testing {
+
+struct BoxedModel {
+  Model model;
+  InputBox box;
+};
 
 struct ListedModel {
   const char* name;
   const char* box;
   bool is_external = true;
 
-  [[nodiscard]] std::string path() const {
-    return (is_external ? "../shared/external/models/" : "tests/data/onnx/") + std::string(name) + ".onnx";
+  [[nodiscard]] std::filesystem::path path() const {
+    return (is_external ? external_folder() / "models" : "tests/data/onnx") / (std::string(name) + ".onnx");
   }
 };
+
+inline BoxedModel load(const ListedModel& listed) {
+  Model model = read_model(listed.path());
+  InputBox box = parse_box(listed.box, model.shape().inputs());
+  return {std::move(model), std::move(box)};
+}
 
 inline constexpr ListedModel iris{"iris", "-1:1", false};
 inline constexpr ListedModel diabetes{"diabetes", "-1:1", false};
 inline constexpr ListedModel cancer{"cancer", "-1:1", false};
 inline constexpr ListedModel attitude{"arch_attitude_torch", "-1:1"};
 inline constexpr ListedModel cart_pole{"arch_cartpole", "-0.1:0.1,-0.05:0.05,-0.1:0.1,-0.05:0.05"};
+
+/// CMSIS-NN's s16 functions with 8-bit weights, counted like ours with GCC 12.2.
+struct CmsisFigures {
+  ListedModel listed;
+  std::size_t m3_instructions, m4_instructions;
+  double error;
+};
+inline constexpr std::array<CmsisFigures, 4> cmsis_figures = {{{iris, 1337, 1336, 4.1e-2},
+                                                               {diabetes, 4909, 4139, 2.3e-2},
+                                                               {cancer, 5292, 3989, 1.7e-1},
+                                                               {attitude, 58648, 37306, 8.6e-2}}};
 
 inline constexpr std::array<ListedModel, 4> smooth_controllers = {
     attitude,

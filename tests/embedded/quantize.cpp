@@ -15,12 +15,6 @@ QuantizeOptions options_for(const Variant& variant, double effort = 0.02) {
   return {variant.word_bits, variant.sum_bits, variant.small_table, {}, effort};
 }
 
-BoxedModel load(const ListedModel& listed) {
-  Model model = read_model(listed.path());
-  InputBox box = parse_box(listed.box, model.shape().inputs());
-  return {std::move(model), std::move(box)};
-}
-
 /// Any integers, often the type's ends: the C code matches the simulator, and acts as at the nearest point of the box.
 void check_same_bits(const Program& program, const CompiledNetwork& compiled) {
   CHECK(compiled.self_test() == 0);

@@ -5,16 +5,12 @@
 #include <array>
 #include <cmath>
 
+#include "embedded/model_list.hpp"
 #include "squasher/embedded/box.hpp"
 #include "squasher/networks/model.hpp"
 #include "squasher/scalars/random.hpp"
 
 namespace squasher::testing {
-
-struct BoxedModel {
-  Model model;
-  InputBox box;
-};
 
 /// A multilayer network with the given weights, in the order of core/dense.hpp.
 inline Model multilayer(std::vector<Layer> layers, const std::vector<const char*>& weights) {

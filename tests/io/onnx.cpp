@@ -6,11 +6,11 @@
 #include <cmath>
 #include <random>
 
-#include "io/refusal.hpp"
 #include "squasher/evaluate/enclose.hpp"
 #include "squasher/io/files.hpp"
 #include "squasher/io/model_file.hpp"
 #include "support/reference.hpp"
+#include "support/refusal.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace {
@@ -78,7 +78,7 @@ TEST_CASE("exports of PyTorch and scikit-learn match an independent evaluation")
 
 TEST_CASE("the public controllers match an independent evaluation") {
   SKIP_WITHOUT_EXTERNAL_FILES();
-  check_models(external_folder / "models", "external", 12);
+  check_models(external_folder() / "models", "external", 12);
 }
 
 TEST_CASE("scalers and batch normalisation add no layer, and a softmax is left off") {

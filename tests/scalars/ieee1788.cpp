@@ -28,7 +28,7 @@ Interval read_interval(const std::string& text) {
 
 /// The undecorated cases without an empty operand, which we cannot make.
 std::vector<Case> read_cases() {
-  std::ifstream file(external_folder / "itf1788/libieeep1788_elem.itl");
+  std::ifstream file(external_folder() / "itf1788/libieeep1788_elem.itl");
   std::vector<Case> cases;
   for (std::string line; std::getline(file, line);) {
     const std::size_t equals = line.find('=');

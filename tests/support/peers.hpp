@@ -8,21 +8,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ctime>
 #include <vector>
 
+#include "support/cpu_time.hpp"
 #include "support/workload.hpp"
 
 // Last, since its macros break other headers.
 #include <arb.h>
 
 namespace peers {
-
-inline double cpu_seconds() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
 
 // A peer supplies a scalar T and in-place operations on it. dot() sets out = start + sum a[i] b[i] (no start if null;
 // out may be start). sigmoid() gives the value and the slope from one exponential of -|z|.

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include <algorithm>
 #include "squasher/networks/shape.hpp"
 #include "squasher/scalars/error.hpp"
 

@@ -3,9 +3,9 @@
 // Lemmas 7 and 8 of the CNN paper with explicit constants: the size and the error of the multiscale network.
 // These are formulas, for any number of levels. cnn_multiscale.hpp builds the network.
 
+#include <algorithm>
 #include <cstdint>
 
-#include <algorithm>
 #include "squasher/scalars/interval.hpp"
 #include "squasher/theory/cnn_setting.hpp"
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <type_traits>
 #include <vector>
 
-#include <cmath>
 #include "squasher/evaluate/detail/lanes.hpp"
 #include "squasher/scalars/ball.hpp"
 
