@@ -12,8 +12,17 @@
 /// Marks a rule. It has to be inlined to take on its caller's instruction set.
 #define SQUASHER_RULE [[gnu::always_inline]] inline
 
+#if defined(__SANITIZE_THREAD__)
+#define SQUASHER_THREAD_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define SQUASHER_THREAD_SANITIZER
+#endif
+#endif
+
 /// Compiles a function a second time for CPUs with a multiply-add instruction, which saves a call to std::fma.
-#if defined(__x86_64__) && !defined(__FMA__)
+/// The loader chooses between the two before ThreadSanitizer has started, which would crash.
+#if defined(__x86_64__) && !defined(__FMA__) && !defined(SQUASHER_THREAD_SANITIZER)
 #define SQUASHER_WITH_FMA __attribute__((target_clones("fma", "default")))
 #else
 #define SQUASHER_WITH_FMA
