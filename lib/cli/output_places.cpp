@@ -11,7 +11,8 @@ void check_distinct(const std::filesystem::path& output, const std::filesystem::
     std::error_code ignored;
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
   };
-  if (place(output).empty() || place(other) != place(output)) return;
+  const std::filesystem::path target = place(output);
+  if (target.empty() || place(other) != target) return;
   throw InputError(
       fmt::format("the output {} and {} are the same file; choose another name or folder", output.string(), role));
 }

@@ -96,7 +96,7 @@ Exact JsonCursor::number(Numbers numbers) {
   try {
     return parse_number(token, numbers);
   } catch (const InputError& error) {
-    fail_at(text_, start, error.what());
+    fail_at(start, error.what());
   }
 }
 
@@ -132,7 +132,7 @@ std::string_view JsonCursor::string() {
       unescaped_ += text_[at_++];
     }
   }
-  if (at_ == text_.size()) fail_at(text_, start - 1, "this string does not end; is the file cut off?");
+  if (at_ == text_.size()) fail_at(start - 1, "this string does not end; is the file cut off?");
   ++at_;
   return unescaped_;
 }
@@ -171,8 +171,8 @@ void JsonCursor::fail_expecting(const char* expected) {
   fail(fmt::format("expected {}, not {}", expected, quote(rest.substr(0, rest.find_first_of("\r\n")))));
 }
 
-void JsonCursor::fail_at(std::string_view document, std::size_t offset, std::string_view message) {
-  const std::string_view before = document.substr(0, offset);
+void JsonCursor::fail_at(std::size_t offset, std::string_view message) const {
+  const std::string_view before = text_.substr(0, offset);
   throw InputError(fmt::format("line {}, column {}: {}", std::ranges::count(before, '\n') + 1,
                                before.size() - before.rfind('\n'), message));
 }

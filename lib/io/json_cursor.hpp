@@ -48,14 +48,14 @@ class JsonCursor {
 
   [[nodiscard]] std::string_view document() const { return text_; }
   [[nodiscard]] std::size_t offset() const { return at_; }
-  [[noreturn]] void fail(std::string_view message) const { fail_at(text_, at_, message); }
-  [[noreturn]] static void fail_at(std::string_view document, std::size_t offset, std::string_view message);
+  [[noreturn]] void fail(std::string_view message) const { fail_at(at_, message); }
 
  private:
   static bool is_blank(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
 
   bool enter(char opening, char closing, const char* expected);
   bool next(char closing, const char* expected);
+  [[noreturn]] void fail_at(std::size_t offset, std::string_view message) const;
   [[noreturn]] void fail_expecting(const char* expected);
   std::string_view string();
   void unescape();

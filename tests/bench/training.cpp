@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ctime>
 
 #include "squasher/learning/estimators.hpp"
 #include "squasher/learning/generators.hpp"

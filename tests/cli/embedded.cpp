@@ -7,15 +7,11 @@
 namespace squasher {
 namespace {
 
-using Words = std::vector<std::string>;
-
 constexpr const char* iris = "tests/data/onnx/iris.onnx";
 
 ProgramRun quantize(const ScratchFolder& folder, const std::string& model, const std::string& box,
                     const std::string& name, const Words& more = {}) {
-  Words words = {"quantize", model, "--box", box, "--name", name, "-o", folder.path("out")};
-  words.insert(words.end(), more.begin(), more.end());
-  return run_squasher(words);
+  return run_squasher(Words{"quantize", model, "--box", box, "--name", name, "-o", folder.path("out")} + more);
 }
 
 Words files_of(const ScratchFolder& folder) {

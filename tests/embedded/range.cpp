@@ -83,8 +83,7 @@ TEST_CASE("ranges of random networks hold every sampled value, and are nearly at
 }
 
 TEST_CASE("more effort narrows a range, whatever the thread count") {
-  const Model model = read_model(diabetes.path());
-  const InputBox box = parse_box(diabetes.box, model.shape().inputs());
+  const auto [model, box] = load(diabetes);
   const OutputRange rough = output_ranges(model, box, {.effort = 0.001}).front();
   const OutputRange fine = output_ranges(model, box, {.effort = 0.3, .threads = 1}).front();
   CHECK(rough.enclosure.contains(fine.enclosure));

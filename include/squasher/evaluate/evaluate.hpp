@@ -62,9 +62,11 @@ template <FieldScalar T>
   const std::size_t subnets = network.shape.subnets();
   std::vector<T> column(sample_count(network, samples), T(0));
   std::vector<T> table(column.size() * subnets, T(0));
-  Evaluator<T> evaluator = evaluator_for(network.lone_subnet(0), samples, threads);
+  Network<T> alone = network.lone_subnet(0);
+  Evaluator<T> evaluator = evaluator_for(alone, samples, threads);
   for (std::size_t subnet = 0; subnet < subnets; ++subnet) {
-    evaluator.outputs(network.lone_subnet(subnet).weights, samples.inputs, column);
+    std::ranges::copy(network.subnet(subnet), alone.weights.begin());
+    evaluator.outputs(alone.weights, samples.inputs, column);
     for (std::size_t sample = 0; sample < column.size(); ++sample) table[sample * subnets + subnet] = column[sample];
   }
   return table;

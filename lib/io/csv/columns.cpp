@@ -144,15 +144,16 @@ void check_label_is_last(const Layout& layout, std::size_t last, const std::set<
 /// A model without names takes its inputs by position, which a header such as x2, x1 calls into question.
 /// Names that mean something, such as lag3, lag2, lag1, do not.
 void check_numbered_in_order(const Layout& layout, const Columns& inputs) {
-  std::set<std::string> stems;
+  const auto stem_of = [](const std::string& name) {
+    return name.substr(0, name.find_last_not_of("0123456789_ ") + 1);
+  };
+  const std::string stem = stem_of(lower_case(name_of(layout, inputs.front())));
+  if (!is_one_of(stem, {"x", "v", "f", "feature", "input", "pixel"})) return;
   std::vector<std::string> numbers;
   for (const std::size_t column : inputs) {
     const std::string name = lower_case(name_of(layout, column));
-    const std::size_t stem = name.find_last_not_of("0123456789") + 1;
-    stems.insert(name.substr(0, name.find_last_not_of("0123456789_ ") + 1));
-    if (stem == name.size() || stems.size() > 1) return;
-    if (!is_one_of(*stems.begin(), {"x", "v", "f", "feature", "input", "pixel"})) return;
-    numbers.push_back(name.substr(stem));
+    numbers.push_back(name.substr(name.find_last_not_of("0123456789") + 1));
+    if (stem_of(name) != stem || numbers.back().empty()) return;
   }
   const auto by_value = [](const std::string& a, const std::string& b) {
     return a.size() != b.size() ? a.size() < b.size() : a < b;
