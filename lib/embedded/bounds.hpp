@@ -8,7 +8,7 @@
 #include <limits>
 #include <vector>
 
-#include "scalars/bare_ball.hpp"
+#include "scalars/ball/bare_ball.hpp"
 #include "squasher/scalars/ball.hpp"
 
 namespace squasher::embedded {

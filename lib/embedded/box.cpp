@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scalars/decimal_text.hpp"
+#include "scalars/text/decimal_text.hpp"
 #include "squasher/scalars/exact.hpp"
 
 namespace squasher {

@@ -8,7 +8,7 @@
 
 #include "prover/rising_precision.hpp"
 #include "prover/tally.hpp"
-#include "scalars/stable_hash.hpp"
+#include "scalars/exact/stable_hash.hpp"
 #include "squasher/evaluate/threads.hpp"
 
 namespace squasher {

@@ -1,6 +1,6 @@
 // The compiled half of real.hpp, which is not included here for its cost.
 
-#include "scalars/interval_ends.hpp"
+#include "scalars/interval/ends.hpp"
 #include "squasher/scalars/exact.hpp"
 
 namespace squasher::detail {

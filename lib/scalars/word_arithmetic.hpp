@@ -3,7 +3,7 @@
 // Correctly rounded arithmetic on regular endpoints of one limb, to at most `max_word_bits`. It gives what MPFR gives
 // without the cost of a call and of guarding MPFR's state.
 
-#include "scalars/endpoint_access.hpp"
+#include "scalars/interval/endpoint_access.hpp"
 
 namespace squasher::detail {
 

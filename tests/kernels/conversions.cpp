@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "kernels/random_balls.hpp"
-#include "scalars/floating/exp_tables.hpp"
+#include "scalars/ball/floating/exp_tables.hpp"
 #include "squasher/scalars/long_ball.hpp"
 #include "squasher/scalars/wide_ball.hpp"
 #include "support/catch.hpp"

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "kernels/batch.hpp"
-#include "scalars/floating/formats.hpp"
+#include "scalars/ball/floating/formats.hpp"
 #include "squasher/scalars/ball.hpp"
 #include "support/arb.hpp"
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <random>
 
-#include "scalars/floating/formats.hpp"
+#include "scalars/ball/floating/formats.hpp"
 #include "squasher/scalars/ball.hpp"
 
 namespace squasher::testing {

@@ -8,8 +8,8 @@
 #include <map>
 #include <sstream>
 
-#include "scalars/ball_rules.hpp"
-#include "scalars/floating/constants.hpp"
+#include "scalars/ball/ball_rules.hpp"
+#include "scalars/ball/floating/constants.hpp"
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "scalars/powers_of_ten.hpp"
 #include "scalars/random_numbers.hpp"
+#include "scalars/text/powers_of_ten.hpp"
 #include "support/catch.hpp"
 #include "support/host_environment.hpp"
 #include "support/refusal.hpp"

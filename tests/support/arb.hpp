@@ -5,7 +5,7 @@
 #include <ostream>
 #include <string>
 
-#include "scalars/interval_ends.hpp"
+#include "scalars/interval/ends.hpp"
 #include "squasher/scalars/interval.hpp"
 
 #include <arb.h>

@@ -7,7 +7,7 @@
 
 #include "evaluate/kernels/row_bounds.hpp"
 #include "evaluate/kernels/simd_lanes.hpp"
-#include "scalars/ball_rules.hpp"
+#include "scalars/ball/ball_rules.hpp"
 #include "squasher/scalars/ball.hpp"
 
 HWY_BEFORE_NAMESPACE();

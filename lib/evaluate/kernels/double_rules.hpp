@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "scalars/exp_rules.hpp"
+#include "scalars/ball/exp_rules.hpp"
 #include "squasher/core/scalar.hpp"
 
 namespace squasher {

@@ -3,7 +3,7 @@
 // Several vectors that act as one. The sigmoid is one long chain of dependent operations, and a CPU reaches its full
 // rate only if it is given a few such chains side by side.
 
-#include "scalars/exp_rules.hpp"
+#include "scalars/ball/exp_rules.hpp"
 
 namespace squasher {
 

@@ -5,8 +5,8 @@
 
 #include "evaluate/kernels/double_rules.hpp"
 #include "evaluate/kernels/pack.hpp"
-#include "scalars/array_loops.hpp"
-#include "scalars/ball_rules.hpp"
+#include "scalars/ball/array_loops.hpp"
+#include "scalars/ball/ball_rules.hpp"
 #include "squasher/scalars/ball.hpp"
 
 namespace squasher {

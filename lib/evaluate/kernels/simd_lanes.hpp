@@ -11,7 +11,7 @@
 
 #include "evaluate/kernels/interleaved.hpp"
 #include "evaluate/kernels/pack.hpp"
-#include "scalars/array_loops.hpp"
+#include "scalars/ball/array_loops.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace squasher::HWY_NAMESPACE {

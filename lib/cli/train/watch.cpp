@@ -1,0 +1,52 @@
+#include "cli/train/watch.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+
+namespace squasher::cli {
+namespace {
+
+std::atomic<bool> stop_wanted = false;
+
+void want_stop(int /*signal*/) { stop_wanted = true; }
+
+}  // namespace
+
+DescentWatch::DescentWatch(std::uint64_t steps, double risk_unit)
+    : steps_(steps),
+      risk_unit_(risk_unit),
+      on_interrupt_(std::signal(SIGINT, want_stop)),
+      on_terminate_(std::signal(SIGTERM, want_stop)) {}
+
+DescentWatch::~DescentWatch() {
+  std::signal(SIGINT, on_interrupt_);
+  std::signal(SIGTERM, on_terminate_);
+}
+
+bool DescentWatch::observe(const DescentProgress<double>& progress) {
+  const PlotPoint now = {static_cast<double>(progress.state.steps_done), progress.risk * risk_unit_};
+  if (risks_.size() >= 2 && risks_.back().x - risks_[risks_.size() - 2].x < now.x / 5000) risks_.pop_back();
+  risks_.push_back(now);
+
+  if (!progress_) progress_.emplace();
+  if (progress_->is_due()) {
+    const double first = risks_.front().x;
+    progress_->show(fmt::format("step {} of {}, risk {:.6g}", progress.state.steps_done, steps_, now.y),
+                    (now.x - first) / std::max(static_cast<double>(steps_) - first, 1.0));
+  }
+  return !stop_wanted;
+}
+
+Plot DescentWatch::risk_plot() const {
+  const bool positive = std::all_of(risks_.begin(), risks_.end(), [](PlotPoint point) { return point.y > 0; });
+  return {.title = "Training risk per step",
+          .subtitle = fmt::format("From {:.6g} at step {:.0f} to {:.6g} at step {:.0f}, in double precision",
+                                  risks_.front().y, risks_.front().x, risks_.back().y, risks_.back().x),
+          .x = {"gradient step"},
+          .y = {"empirical risk", positive ? AxisScale::logarithmic : AxisScale::linear},
+          .series = {{.points = risks_, .stroke = risks_.size() < 30 ? Stroke::solid_with_dots : Stroke::solid}}};
+}
+
+}  // namespace squasher::cli
