@@ -3,6 +3,7 @@
 #include <variant>
 #include <vector>
 
+#include "squasher/networks/graph.hpp"
 #include "squasher/networks/network.hpp"
 #include "squasher/scalars/exact.hpp"
 #include "squasher/scalars/interval.hpp"
@@ -34,5 +35,8 @@ struct Model {
     return std::visit([](const auto& held) -> const Shape& { return held.shape; }, network);
   }
 };
+
+/// The model's function of the raw data, scaling included. The CNN paper's networks need the size of their images.
+[[nodiscard]] Graph graph_of(const Model& model, ImageSize image = {});
 
 }  // namespace squasher

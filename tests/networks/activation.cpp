@@ -1,0 +1,79 @@
+#include "squasher/networks/activation.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "support/catch.hpp"
+
+using namespace squasher;
+
+namespace {
+
+constexpr Bits bits{200};
+constexpr ActivationParameters parameters = {0.25, 1.5};
+
+/// Each activation's definition, with the parameters above.
+const std::map<std::string_view, double (*)(double)> definitions = {
+    {"sigmoid", [](double z) { return 1 / (1 + std::exp(-z)); }},
+    {"tanh", [](double z) { return std::tanh(z); }},
+    {"relu", [](double z) { return std::max(z, 0.0); }},
+    {"leaky_relu", [](double z) { return z < 0 ? z / 4 : z; }},
+    {"clip", [](double z) { return std::clamp(z, 0.25, 1.5); }},
+    {"elu", [](double z) { return z < 0 ? (std::exp(z) - 1) / 4 : z; }},
+    {"softplus", [](double z) { return std::log1p(std::exp(z)); }},
+    {"softsign", [](double z) { return z / (1 + std::abs(z)); }},
+    {"silu", [](double z) { return z / (1 + std::exp(-z)); }},
+    {"hard_swish", [](double z) { return z * std::clamp(z / 6 + 0.5, 0.0, 1.0); }},
+    {"exp", [](double z) { return std::exp(z); }},
+};
+
+}  // namespace
+
+TEST_CASE("each activation has the value of its definition, and the slope of its values") {
+  for (const ActivationRule& rule : activation_table()) {
+    for (int step = -60; step <= 60; ++step) {
+      const double z = step / 7.0 + 0.01;
+      CAPTURE(rule.name, z);
+      const Activated<Interval> at = rule.enclose(Interval(z, bits), parameters);
+      CHECK(at.value.approx_double() == Approx(definitions.at(rule.name)(z)).epsilon(1e-12).margin(1e-14));
+      CHECK(at.value.width().upper_double() < 1e-50);
+      const Interval next = rule.enclose(Interval(z, bits) + ldexp(Interval(1), -80), parameters).value;
+      CHECK((ldexp(next - at.value, 80) - at.slope).magnitude().upper_double() < 1e-18);
+      CHECK(rule.approximate(z, parameters).value == Approx(at.value.approx_double()).margin(1e-14));
+      CHECK(rule.approximate(z, parameters).slope == Approx(at.slope.approx_double()).margin(1e-14));
+
+      const Activated<Interval> wide = rule.enclose(Interval(z - 1, z + 2, bits), parameters);
+      CHECK(wide.value.contains(at.value));
+      CHECK(wide.slope.contains(at.slope));
+    }
+  }
+}
+
+TEST_CASE("between its bends an activation's slope is monotone, right up to each bend") {
+  for (const ActivationRule& rule : activation_table()) {
+    std::vector<Interval> ends = {Interval(-9)};
+    for (const Interval& bend : rule.bends(-9, 9, parameters).value_or(std::vector<Interval>())) {
+      if (Interval(-9.0, 9.0).contains(bend)) ends.push_back(bend);
+    }
+    ends.emplace_back(9);
+    for (std::size_t piece = 1; piece < ends.size(); ++piece) {
+      CAPTURE(rule.name, piece);
+      const Interval first = ends[piece - 1].upper().with_precision(bits);
+      const Interval length = ends[piece].lower() - first;
+      const Interval nudge = ldexp(Interval(1), -60);
+      std::vector<Interval> places = {first + nudge, first + 2 * nudge};
+      for (int step = 1; step < 64; ++step) places.push_back(first + length * step / 64);
+      places.insert(places.end(), {first + length - 2 * nudge, first + length - nudge});
+      bool rises = false;
+      bool falls = false;
+      for (std::size_t i = 1; i < places.size(); ++i) {
+        const Interval change =
+            rule.enclose(places[i], parameters).slope - rule.enclose(places[i - 1], parameters).slope;
+        rises = rises || greater(change, 0) == Verdict::proved;
+        falls = falls || less(change, 0) == Verdict::proved;
+      }
+      CHECK_FALSE((rises && falls));
+      if (rule.piecewise_linear) CHECK_FALSE((rises || falls));
+    }
+  }
+}
