@@ -23,6 +23,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)  # The static library can go into somebo
 # No bound survives reassociation or a multiply-add that the compiler fuses on its own.
 add_compile_options(-fno-fast-math -ffp-contract=off -fno-semantic-interposition -Wall -Wextra -Wshadow -Wno-psabi
                     $<$<CONFIG:>:-O2> $<$<BOOL:${SQUASHER_WARNINGS_AS_ERRORS}>:-Werror>)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-fno-lto)  # Inlined into a parent's functions, our arithmetic would come under its flags.
+endif()
 
 if(SQUASHER_BUILD_TESTS AND NOT (SQUASHER_BUILD_LIBRARY AND SQUASHER_BUILD_IO))
   message(FATAL_ERROR "SQUASHER_BUILD_TESTS needs SQUASHER_BUILD_LIBRARY and SQUASHER_BUILD_IO to be ON.")

@@ -4,15 +4,25 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
 #include <atomic>
+#include <stdexcept>
 
 namespace squasher {
 namespace {
 
 unsigned workers_for(std::size_t tasks, unsigned threads) {
   return tasks <= 1 ? 1 : static_cast<unsigned>(std::min<std::size_t>(thread_count(threads), tasks));
+}
+
+/// Runs a loop to its end, or throws. A cancelled oneTBB loop returns as if it were done, so the loop gets a context
+/// that no caller's cancellation reaches. And a thread that waits in it must not pick up a task of an enclosing loop.
+void run_whole(const std::function<void(tbb::task_group_context&)>& loop) {
+  tbb::task_group_context context(tbb::task_group_context::isolated);
+  tbb::this_task_arena::isolate([&] { loop(context); });
+  if (context.is_group_execution_cancelled()) throw std::runtime_error("a task cancelled the loop that it ran in");
 }
 
 }  // namespace
@@ -23,7 +33,6 @@ unsigned thread_count(unsigned threads) {
   return threads == 0 ? offered : std::min(threads, offered);
 }
 
-// Both loops are isolated: a thread that waits in one must not pick up a task of an enclosing loop.
 void parallel_for(std::size_t tasks, unsigned threads, const std::function<void(std::size_t, unsigned)>& work) {
   std::atomic<std::size_t> next = 0;
   const auto drain = [&](unsigned worker) {
@@ -31,7 +40,7 @@ void parallel_for(std::size_t tasks, unsigned threads, const std::function<void(
   };
   const unsigned workers = workers_for(tasks, threads);
   if (workers == 1) return drain(0);
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(0U, workers, drain); });
+  run_whole([&](tbb::task_group_context& context) { tbb::parallel_for(0U, workers, drain, context); });
 }
 
 void parallel_for_in_order(std::size_t tasks, unsigned threads, const std::function<void(std::size_t, unsigned)>& work,
@@ -56,7 +65,7 @@ void parallel_for_in_order(std::size_t tasks, unsigned threads, const std::funct
   });
   const tbb::filter<std::size_t, void> leave(tbb::filter_mode::serial_in_order,
                                              [&](std::size_t task) { merge(task, task % slots); });
-  tbb::this_task_arena::isolate([&] { tbb::parallel_pipeline(slots, enter & compute & leave); });
+  run_whole([&](tbb::task_group_context& context) { tbb::parallel_pipeline(slots, enter & compute & leave, context); });
 }
 
 }  // namespace squasher

@@ -32,4 +32,5 @@ packaging_test(hidden_mpfr "a missing MPFR is named, and MPFR_ROOT finds it" FIX
 packaging_test(misuse "comparing enclosures with < says what to write" FIXTURES_REQUIRED installed)
 packaging_test(pkg_config "pkg-config gives working flags" FIXTURES_REQUIRED installed)
 packaging_test(examples "the examples build against the moved install" FIXTURES_REQUIRED installed)
+packaging_test(float_flags "flags that change the arithmetic of doubles stop the build")
 packaging_test(subproject "as a subproject it has the same targets, and no tests or file formats")
