@@ -57,7 +57,9 @@ Verdict decide_on(const BoxInequality& inequality, const std::vector<Range>& sid
                     .with_precision(bits));
   }
   try {
-    return inequality(x).verdict(bits);
+    const Comparison both = inequality(x);
+    const auto defined = [bits](const Side& side) { return side.to_interval(bits).is_defined_everywhere(); };
+    return defined(both.left) && defined(both.right) ? both.verdict(bits) : Verdict::undecided;
   } catch (const std::domain_error&) {
     return Verdict::undecided;  // An undefined side neither proves nor refutes.
   }

@@ -63,7 +63,11 @@ TEST_CASE("poles and removable singularities in a box prove nothing false", "[bo
   const auto on = [](const BoxInequality& inequality, const Range& side) {
     return decide_on_box(inequality, {side}, {.max_parts = 1000}).verdict;
   };
-  CHECK(on([](auto x) { return leq(1, 1 / x[0]); }, {0, 1}) == Verdict::proved);
+  CHECK(on([](auto x) { return leq(1, 1 / x[0]); }, {0, 1}) == Verdict::undecided);
+  CHECK(on([](auto x) { return leq(1, 1 / max(x[0], 0)); }, {-1, 1}) == Verdict::undecided);
+  CHECK(on([](auto x) { return leq(log(max(x[0], 0)), 0); }, {-1, 1}) == Verdict::undecided);
+  CHECK(on([](auto x) { return leq(sigmoid(1 / x[0]), 1); }, {-1, 1}) == Verdict::undecided);
+  CHECK(on([](auto x) { return leq(0, x[0] * (1 / x[0])); }, {-1, 1}) == Verdict::undecided);
   CHECK(on([](auto x) { return leq(1, 1 / x[0]); }, {-1, 1}) == Verdict::refuted);
   CHECK(on([](auto x) { return leq(1 / square(3 * x[0] - 1), Integer::parse("1e30")); }, {0, 1}) == Verdict::refuted);
   CHECK(on([](auto x) { return leq(0 * (1 / (3 * x[0] - 1)), 1); }, {0, 1}) == Verdict::undecided);

@@ -77,7 +77,19 @@ const std::map<std::string, Operation> operations{
     {"log", {[](Operands x, long) { return log(x[0]); }, 0}},
     {"log2", {[](Operands x, long) { return log2(x[0]); }, 0}},
     {"log10", {[](Operands x, long) { return log10(x[0]); }, 0}},
-    {"tanh", {[](Operands x, long) { return tanh_with_slope(x[0]).value; }, 1}},
+    {"sin", {[](Operands x, long) { return sin(x[0]); }, 0}},
+    {"cos", {[](Operands x, long) { return cos(x[0]); }, 0}},
+    {"tan", {[](Operands x, long) { return tan(x[0]); }, 0}},
+    {"asin", {[](Operands x, long) { return asin(x[0]); }, 0}},
+    {"acos", {[](Operands x, long) { return acos(x[0]); }, 0}},
+    {"atan", {[](Operands x, long) { return atan(x[0]); }, 1}},
+    {"sinh", {[](Operands x, long) { return sinh(x[0]); }, 0}},
+    {"cosh", {[](Operands x, long) { return cosh(x[0]); }, 0}},
+    {"tanh", {[](Operands x, long) { return tanh(x[0]); }, 1}},
+    {"asinh", {[](Operands x, long) { return asinh(x[0]); }, 0}},
+    {"acosh", {[](Operands x, long) { return acosh(x[0]); }, 0}},
+    {"atanh", {[](Operands x, long) { return atanh(x[0]); }, 0}},
+    {"atan2", {[](Operands x, long) { return atan2(x[0], x[1]); }, 1}},
     {"pown", {[](Operands x, long power) { return pow(x[0], power); }, 1}},
     {"pow", {[](Operands x, long) { return pow(x[0], x[1]); }, 1}},
     {"exp2", {[](Operands x, long) { return pow(Interval(2), x[0]); }, 1}},
@@ -118,7 +130,7 @@ TEST_CASE("Interval passes the IEEE 1788 cases") {
     CHECK(result.upper_double() <= stepped(item.expected->upper_double(), operation.slack, HUGE_VAL));
   }
   CHECK(counts.size() == operations.size());
-  CHECK(total == 2565);
+  CHECK(total == 2940);
 }
 
 TEST_CASE("floor and ceil are decided where the IEEE 1788 cases give a point") {

@@ -34,8 +34,7 @@ using BoxInequality = std::function<Comparison(std::span<const Interval>)>;
 /// Decides an inequality at every point of a box by halving the box, widest parts first. Near a point where the sides
 /// touch, it ends `undecided` unless the formula's enclosure is exact there.
 ///
-/// It is not proved if a side leaves its domain, as sqrt(x) does below 0. A pole with one limit counts as that limit,
-/// as in `Interval`: 1 <= 1/x is proved on [0, 1], and says nothing about x = 0.
+/// It is not proved if a side is undefined at any point of the box, as sqrt(x) is below 0 and 1/x is at 0.
 ///
 ///     decide_on_box([](auto x) { return leq(x[0] * (1 - x[0]), Rational(26, 100)); }, {{0, 1}});
 [[nodiscard]] BoxDecision decide_on_box(const BoxInequality& inequality, const std::vector<Range>& box,

@@ -72,6 +72,40 @@ inline Ball& operator-=(Ball& a, const Ball& b) { return a = a - b; }
 inline Ball& operator*=(Ball& a, const Ball& b) { return a = a * b; }
 inline Ball& operator/=(Ball& a, const Ball& b) { return a = a / b; }
 
+/// The functions of `Interval`, with its domains: an argument partly outside gives the whole line.
+[[nodiscard]] Ball square(const Ball& a);
+[[nodiscard]] Ball sqrt(const Ball& a);
+[[nodiscard]] Ball cbrt(const Ball& a);
+[[nodiscard]] Ball abs(const Ball& a);
+[[nodiscard]] Ball exp(const Ball& a);
+[[nodiscard]] Ball expm1(const Ball& a);
+[[nodiscard]] Ball log(const Ball& a);
+[[nodiscard]] Ball log1p(const Ball& a);
+[[nodiscard]] Ball log2(const Ball& a);
+[[nodiscard]] Ball log10(const Ball& a);
+[[nodiscard]] Ball sin(const Ball& a);
+[[nodiscard]] Ball cos(const Ball& a);
+[[nodiscard]] Ball tan(const Ball& a);
+[[nodiscard]] Ball asin(const Ball& a);
+[[nodiscard]] Ball acos(const Ball& a);
+[[nodiscard]] Ball atan(const Ball& a);
+[[nodiscard]] Ball sinh(const Ball& a);
+[[nodiscard]] Ball cosh(const Ball& a);
+[[nodiscard]] Ball tanh(const Ball& a);
+[[nodiscard]] Ball asinh(const Ball& a);
+[[nodiscard]] Ball acosh(const Ball& a);
+[[nodiscard]] Ball atanh(const Ball& a);
+[[nodiscard]] Ball erf(const Ball& a);
+[[nodiscard]] Ball erfc(const Ball& a);
+[[nodiscard]] Ball lgamma(const Ball& a);
+[[nodiscard]] Ball log_sigmoid(const Ball& a);
+[[nodiscard]] Ball min(const Ball& a, const Ball& b);
+[[nodiscard]] Ball max(const Ball& a, const Ball& b);
+[[nodiscard]] Ball pow(const Ball& base, const Ball& exponent);
+[[nodiscard]] Ball atan2(const Ball& y, const Ball& x);
+[[nodiscard]] Ball pow(const Ball& base, const Integer& exponent);
+[[nodiscard]] Ball root(const Ball& a, int degree);
+
 [[nodiscard]] Activated<Ball> sigmoid_with_slope(const Ball& z);
 [[nodiscard]] Activated<Ball> tanh_with_slope(const Ball& z);
 [[nodiscard]] Activated<Ball> relu_with_slope(const Ball& z);

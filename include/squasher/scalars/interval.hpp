@@ -34,6 +34,13 @@ struct LimbScale {
   std::int64_t radius_exponent = 0;
 };
 
+namespace detail {
+
+/// Where a value is defined, among the points of its arguments. A result has the worst of its operands'.
+enum class Defined : std::uint8_t { everywhere, but_for_limits, perhaps_not };
+
+}  // namespace detail
+
 /// A closed interval that holds an unknown real. Its ends have any precision and any exponent, and may be infinite.
 ///
 /// Precision. A result has the larger precision of its operands. A value made from an integer or a double is exact,
@@ -43,7 +50,8 @@ struct LimbScale {
 ///
 /// Domains. A function throws std::domain_error if no point of its argument is in its domain. If only some are, the
 /// result encloses their values and is marked `may_be_undefined`; the mark is inherited, and makes every comparison
-/// `undecided`. A pole at an end counts as a limit and sets no mark: 1 / [0, 1] = [1, inf], and 0 * inf = 0.
+/// `undecided`. A pole at an end counts as a limit: 1 / [0, 1] = [1, inf], and 0 * inf = 0. Such a result can be
+/// compared, but neither it nor anything computed from it `is_defined_everywhere`.
 class Interval {
  public:
   /// Exactly 0.
@@ -89,7 +97,9 @@ class Interval {
   [[nodiscard]] bool is_zero() const { return lower_.fields.sign == 0 && upper_.fields.sign == 0; }
   [[nodiscard]] bool is_finite() const { return !lower_.fields.infinite && !upper_.fields.infinite; }
   [[nodiscard]] bool contains_zero() const { return lower_.fields.sign <= 0 && upper_.fields.sign >= 0; }
-  [[nodiscard]] bool may_be_undefined() const { return may_be_undefined_; }
+  [[nodiscard]] bool may_be_undefined() const { return defined_ == detail::Defined::perhaps_not; }
+  /// No step of its computation had a pole in its argument, not even at an end, or left its domain.
+  [[nodiscard]] bool is_defined_everywhere() const { return defined_ == detail::Defined::everywhere; }
   /// Relations between the sets, decided exactly.
   [[nodiscard]] bool contains(const Interval& other) const;
   [[nodiscard]] bool contains(const Rational& value) const;
@@ -128,7 +138,7 @@ class Interval {
   detail::Endpoint lower_;
   detail::Endpoint upper_;
   Bits precision_;
-  bool may_be_undefined_ = false;
+  detail::Defined defined_ = detail::Defined::everywhere;
 };
 
 [[nodiscard]] Interval operator-(const Interval& a);
@@ -163,6 +173,31 @@ class Interval {
 [[nodiscard]] Interval pow(const Interval& base, const Integer& exponent);
 /// exp(exponent * log(base)) for base >= 0, with 0^0 = 1. An exponent that is a whole point takes any base.
 [[nodiscard]] Interval pow(const Interval& base, const Interval& exponent);
+/// An odd root takes any sign. The degree is 1 to 2^20, or it is an InputError.
+[[nodiscard]] Interval root(const Interval& a, int degree);
+[[nodiscard]] Interval cbrt(const Interval& a);
+
+/// Beyond |a| = 2^65536 these know nothing: sin and cos give [-1, 1].
+[[nodiscard]] Interval sin(const Interval& a);
+[[nodiscard]] Interval cos(const Interval& a);
+[[nodiscard]] Interval tan(const Interval& a);
+[[nodiscard]] Interval asin(const Interval& a);
+[[nodiscard]] Interval acos(const Interval& a);
+[[nodiscard]] Interval atan(const Interval& a);
+/// The angle of the point (x, y), in (-pi, pi]. The origin has none.
+[[nodiscard]] Interval atan2(const Interval& y, const Interval& x);
+
+[[nodiscard]] Interval sinh(const Interval& a);
+[[nodiscard]] Interval cosh(const Interval& a);
+[[nodiscard]] Interval tanh(const Interval& a);
+[[nodiscard]] Interval asinh(const Interval& a);
+[[nodiscard]] Interval acosh(const Interval& a);
+[[nodiscard]] Interval atanh(const Interval& a);
+
+[[nodiscard]] Interval erf(const Interval& a);
+[[nodiscard]] Interval erfc(const Interval& a);
+/// log Gamma(a), for a > 0.
+[[nodiscard]] Interval lgamma(const Interval& a);
 
 /// These take the range over the argument from its ends, so wide arguments lose nothing, and they are accurate
 /// relative to the result in both tails. core/scalar.hpp adds sigmoid_complement and sigmoid_slope.

@@ -53,12 +53,12 @@ Interval positive_tanh(const Interval& z) {
   return heritage.rounded(u / (2 - u));
 }
 
+}  // namespace
+
 Interval tanh(const Interval& z) {
   if (straddles_zero(z)) return hull(tanh(negative_part(z)), tanh(positive_part(z)));
   return sign(lower_end(z)) < 0 ? -positive_tanh(-z) : positive_tanh(z);
 }
-
-}  // namespace
 
 Interval sigmoid(const Interval& z) {
   if (straddles_zero(z)) return hull(sigmoid(negative_part(z)), sigmoid(positive_part(z)));

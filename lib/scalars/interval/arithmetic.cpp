@@ -56,7 +56,7 @@ Interval operator*(const Interval& a, const Interval& b) {
 
 Interval operator/(const Interval& a, const Interval& b) {
   if (b.is_zero()) throw std::domain_error("Interval: division by zero");
-  const Heritage heritage(a, b);
+  const Heritage heritage = Heritage(a, b).limit_if(b.contains_zero());
   if (straddles_zero(b)) {
     return a.is_zero() ? heritage.marked_if(true).point({})
                        : heritage.marked_if(true).interval(infinite(-1), infinite(1));

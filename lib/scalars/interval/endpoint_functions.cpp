@@ -10,7 +10,6 @@
 namespace squasher::detail {
 namespace {
 
-using MpfrFunction = int (*)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
 using MpfrConstant = int (*)(mpfr_ptr, mpfr_rnd_t);
 
 /// exp(x) is well inside MPFR's exponent range while |x| < 2^this.
@@ -49,9 +48,7 @@ Endpoint one() { return from_word(1); }
 EndpointPair exp_direct(const Endpoint& x, int bits) {
   if (sign(x) == 0) return {one(), one()};
   // All x below 2^-(bits + 4) in size round alike.
-  Endpoint lower = apply(mpfr_exp, x, std::max<std::int64_t>(clamped_exponent(x), -bits - 4), bits, Round::down);
-  Endpoint upper = Rounder(bits).add(lower, from_word(1, 1, lower.fields.exponent - bits - 1), Round::up);
-  return {std::move(lower), std::move(upper)};
+  return mpfr_bounds(mpfr_exp, x, std::max<std::int64_t>(clamped_exponent(x), -bits - 4), bits);
 }
 
 /// exp over [lower, upper], whose width w is at most 1: exp(upper) <= exp(lower) (1 + w + w^2).
@@ -138,6 +135,15 @@ Endpoint power_of_five_bound(const Integer& n, int bits, Round round) {
 
 }  // namespace
 
+EndpointPair mpfr_bounds(MpfrFunction function, const Endpoint& x, std::int64_t exponent, int bits) {
+  bool inexact = false;
+  Endpoint lower =
+      call_guarded(bits, inexact, [&](mpfr_ptr out) { return function(out, MpfrView(x, exponent), MPFR_RNDD); });
+  Endpoint upper =
+      inexact ? Rounder(bits).add(lower, from_word(1, 1, lower.fields.exponent - bits - 1), Round::up) : lower;
+  return {std::move(lower), std::move(upper)};
+}
+
 Endpoint pi_bound(int bits, Round round) { return constant(mpfr_const_pi, bits, round); }
 
 EndpointPair exp_bounds(const Endpoint& lower, const Endpoint& upper, int bits) {
@@ -196,6 +202,19 @@ Endpoint power_bound(const Endpoint& x, const Integer& n, int bits, Round round)
     if (mpz_tstbit(n.gmp(), bit) != 0) result = rounder.multiply(result, x, round);
   }
   return Rounder(bits).rounded(result, round);
+}
+
+Endpoint root_bound(const Endpoint& x, int degree, int bits, Round round) {
+  if (!is_regular(x)) return x;
+  // x = m 2^(q degree + r) has the root (m 2^r)^(1 / degree) 2^q.
+  const Integer exponent = exponent_of(x);
+  const Integer q = exponent / degree;
+  const std::int64_t r = (exponent - q * degree).to_int64();
+  bool inexact = false;
+  Endpoint result = call_guarded(
+      bits, inexact, [&](mpfr_ptr out) { return mpfr_rootn_ui(out, MpfrView(x, r), degree, to_mpfr(round)); });
+  scale(result, q);
+  return result;
 }
 
 Endpoint times_power_of_ten(const Endpoint& x, const Integer& n, int bits, Round round) {

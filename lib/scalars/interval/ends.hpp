@@ -11,13 +11,14 @@ namespace squasher {
 struct IntervalEnds {
   static const detail::Endpoint& lower(const Interval& a) { return a.lower_; }
   static const detail::Endpoint& upper(const Interval& a) { return a.upper_; }
+  static detail::Defined defined(const Interval& a) { return a.defined_; }
 
-  static Interval make(detail::Endpoint&& lower, detail::Endpoint&& upper, Bits bits, bool may_be_undefined) {
+  static Interval make(detail::Endpoint&& lower, detail::Endpoint&& upper, Bits bits, detail::Defined defined) {
     Interval result;
     result.lower_.fields = std::exchange(lower.fields, {});
     result.upper_.fields = std::exchange(upper.fields, {});
     result.precision_ = bits;
-    result.may_be_undefined_ = may_be_undefined;
+    result.defined_ = defined;
     return result;
   }
 };
@@ -44,14 +45,15 @@ inline Endpoint reach(const Interval& a, const Endpoint& centre, int bits) {
 /// What a result inherits from its operands.
 struct Heritage {
   Bits bits;
-  bool may_be_undefined = false;
+  Defined defined = Defined::everywhere;
 
   explicit Heritage(Bits precision) : bits(precision) {
     if (bits.value < 0 || bits > max_precision) refuse(bits);
   }
-  explicit Heritage(const Interval& a) : bits(a.precision()), may_be_undefined(a.may_be_undefined()) {}
+  explicit Heritage(const Interval& a) : bits(a.precision()), defined(IntervalEnds::defined(a)) {}
   Heritage(const Interval& a, const Interval& b)
-      : bits(std::max(a.precision(), b.precision())), may_be_undefined(a.may_be_undefined() || b.may_be_undefined()) {}
+      : bits(std::max(a.precision(), b.precision())),
+        defined(std::max(IntervalEnds::defined(a), IntervalEnds::defined(b))) {}
 
   /// For a result that is not exact even if its operands are.
   [[nodiscard]] Heritage inexact() const {
@@ -60,10 +62,16 @@ struct Heritage {
     return result;
   }
 
-  [[nodiscard]] Heritage marked_if(bool outside_domain) const {
+  [[nodiscard]] Heritage at_best(Defined bound) const {
     Heritage result = *this;
-    result.may_be_undefined = may_be_undefined || outside_domain;
+    result.defined = std::max(defined, bound);
     return result;
+  }
+  [[nodiscard]] Heritage marked_if(bool outside_domain) const {
+    return outside_domain ? at_best(Defined::perhaps_not) : *this;
+  }
+  [[nodiscard]] Heritage limit_if(bool pole_at_end) const {
+    return pole_at_end ? at_best(Defined::but_for_limits) : *this;
   }
 
   /// For the steps of a formula.
@@ -75,20 +83,20 @@ struct Heritage {
 
   /// An interval with these very ends.
   [[nodiscard]] Interval interval(Endpoint lower, Endpoint upper) const {
-    return IntervalEnds::make(std::move(lower), std::move(upper), bits, may_be_undefined);
+    return IntervalEnds::make(std::move(lower), std::move(upper), bits, defined);
   }
   [[nodiscard]] Interval point(const Endpoint& x) const { return interval(x, x); }
 
   /// An interval with the ends that `rounder` has just computed.
   [[nodiscard]] Interval interval(const Rounder& rounder, Endpoint&& lower, Endpoint&& upper) const {
     if (rounder.lost_exactness()) return inexact().rounded(lower, upper);
-    return IntervalEnds::make(std::move(lower), std::move(upper), bits, may_be_undefined);
+    return IntervalEnds::make(std::move(lower), std::move(upper), bits, defined);
   }
 
   /// An interval with these ends, rounded outward.
   [[nodiscard]] Interval rounded(const Endpoint& lower, const Endpoint& upper) const;
   [[nodiscard]] Interval rounded(const Interval& a) const {
-    return marked_if(a.may_be_undefined()).rounded(lower_end(a), upper_end(a));
+    return at_best(IntervalEnds::defined(a)).rounded(lower_end(a), upper_end(a));
   }
 
  private:

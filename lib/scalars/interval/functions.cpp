@@ -16,7 +16,7 @@ Interval above_pole(const char* name, const Interval& a, const Endpoint& pole, c
     throw std::domain_error(std::string("Interval: ") + name + " is not defined at " + to_string(a, 6));
   }
   const int side = compare(lower_end(a), pole);
-  const Heritage heritage = Heritage(a).inexact().marked_if(side < 0);
+  const Heritage heritage = Heritage(a).inexact().marked_if(side < 0).limit_if(side == 0);
   return heritage.interval(side <= 0 ? infinite(-1) : bound(lower_end(a), heritage.bits.value, Round::down),
                            bound(upper_end(a), heritage.bits.value, Round::up));
 }
@@ -104,8 +104,24 @@ Interval pow(const Interval& base, const Interval& exponent) {
   const auto finite_size = [](const Endpoint& x) { return is_infinite(x) ? 0 : clamped_exponent(x); };
   const std::int64_t size = std::max(finite_size(lower_end(argument)), finite_size(upper_end(argument)));
   if (size > usual_size) argument = logarithm(std::min(size, max_exp_argument_bits));
-  return exp(
-      heritage.inexact().marked_if(argument.may_be_undefined()).interval(lower_end(argument), upper_end(argument)));
+  const bool pole = base.contains_zero() && sign(lower_end(exponent)) < 0;
+  const Heritage result = heritage.inexact().marked_if(argument.may_be_undefined()).limit_if(pole);
+  return exp(result.interval(lower_end(argument), upper_end(argument)));
 }
+
+Interval root(const Interval& a, int degree) {
+  constexpr int max_degree = 1 << 20;
+  if (degree < 1 || degree > max_degree) throw InputError("the degree of a root must be 1 to 2^20");
+  const bool even = degree % 2 == 0;
+  if (even && sign(upper_end(a)) < 0) {
+    throw std::domain_error("Interval: an even root of the negative number " + to_string(a, 6));
+  }
+  const bool clipped = even && sign(lower_end(a)) < 0;
+  const Heritage heritage = Heritage(a).inexact().marked_if(clipped);
+  return heritage.interval(clipped ? Endpoint() : root_bound(lower_end(a), degree, heritage.bits.value, Round::down),
+                           root_bound(upper_end(a), degree, heritage.bits.value, Round::up));
+}
+
+Interval cbrt(const Interval& a) { return root(a, 3); }
 
 }  // namespace squasher
