@@ -13,7 +13,7 @@ template <DoubleLanes Vector, std::size_t Lanes>
 struct DoubleRules {
   using Words = WordAccess<Vector, Lanes>;
   static constexpr std::size_t parts = Words::parts;
-  static constexpr std::size_t sums_in_registers = Vector::accumulators;
+  static constexpr std::size_t sums_in_registers = Vector::registers / 2;
   static constexpr std::size_t max_terms = 512;
 
   using Value = Vector;

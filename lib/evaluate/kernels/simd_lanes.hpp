@@ -9,9 +9,9 @@
 
 #include <hwy/highway.h>
 
-#include "evaluate/kernels/interleaved.hpp"
 #include "evaluate/kernels/pack.hpp"
 #include "scalars/ball/array_loops.hpp"
+#include "simd/interleaved.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace squasher::HWY_NAMESPACE {
@@ -24,7 +24,7 @@ using Tag = hn::ScalableTag<double>;
 
 struct Vector {
   static constexpr std::size_t width = hn::MaxLanes(Tag());
-  static constexpr std::size_t accumulators = HWY_TARGET == HWY_AVX2 ? 8 : 16;
+  static constexpr std::size_t registers = HWY_TARGET == HWY_AVX2 ? 16 : 32;
   hn::Vec<Tag> raw;
 
   static Vector all(double x) { return {hn::Set(Tag(), x)}; }

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "scalars/ball/one_lane.hpp"
+#include "simd/one_lane.hpp"
 #include "squasher/core/array_ops.hpp"
 
 namespace squasher {

@@ -26,7 +26,7 @@ template <DoubleLanes Vector, std::size_t Lanes>
 struct BallRules {
   using Words = WordAccess<Vector, Lanes>;
   static constexpr std::size_t parts = Words::parts;
-  static constexpr std::size_t sums_in_registers = Vector::accumulators / 2;
+  static constexpr std::size_t sums_in_registers = Vector::registers / 4;
   /// `inflation` covers a sum of this many terms and a start.
   static constexpr std::size_t max_terms = 512;
 

@@ -3,16 +3,9 @@
 // exp and the sigmoid on vectors of doubles, operation for operation as proofs/rounding/ models them.
 
 #include "scalars/ball/exp_constants.hpp"
-#include "scalars/ball/one_lane.hpp"
+#include "simd/one_lane.hpp"
 
 namespace squasher {
-
-/// A vector of doubles with the operations of OneLane.
-template <class Vector>
-concept DoubleLanes = requires(Vector a) {
-  fused(a, a, a);
-  Vector::all(0.0);
-};
 
 /// exp(a) = mantissa * 2^exponent, with an integer exponent and a mantissa between 0.7 and 1.42.
 template <DoubleLanes Vector>

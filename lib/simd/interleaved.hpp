@@ -3,7 +3,7 @@
 // Several vectors that act as one. The sigmoid is one long chain of dependent operations, and a CPU reaches its full
 // rate only if it is given a few such chains side by side.
 
-#include "scalars/ball/exp_rules.hpp"
+#include "simd/one_lane.hpp"
 
 namespace squasher {
 
@@ -11,7 +11,7 @@ namespace squasher {
 template <DoubleLanes Vector, std::size_t Lanes, std::size_t Packs, std::size_t Stride>
 struct Interleaved {
   static constexpr std::size_t width = Lanes;
-  static constexpr std::size_t accumulators = Vector::accumulators;
+  static constexpr std::size_t registers = Vector::registers;
   static constexpr std::size_t per_pack = Lanes / Vector::width;
   static constexpr std::size_t size = Packs * per_pack;
   Vector vectors[size];
