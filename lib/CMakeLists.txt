@@ -24,7 +24,7 @@ function(squasher_library target component)
                         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} INSTALL_RPATH "$ORIGIN")
 endfunction()
 
-squasher_library(squasher squasher simd scalars networks evaluate learning prover theory embedded)
+squasher_library(squasher squasher simd scalars networks evaluate search regions learning prover theory embedded)
 target_include_directories(squasher PRIVATE .)
 target_link_libraries(squasher PUBLIC squasher::fixed squasher::MPFR squasher::GMP Boost::headers fmt::fmt
                                PRIVATE hwy::hwy TBB::tbb $<BUILD_INTERFACE:squasher::RANDOM123>)

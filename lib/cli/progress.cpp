@@ -4,6 +4,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <csignal>
 #include <iostream>
 #include <string>
 
@@ -23,6 +25,13 @@ std::string duration_text(double seconds) {
 std::size_t usable_columns() {
   winsize size{};
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col - 1U : 79U;
+}
+
+std::atomic<std::stop_source*> interruptible = nullptr;
+
+/// No callback is registered with the source, so the request is one lock-free store.
+void request_stop(int /*signal*/) {
+  if (std::stop_source* source = interruptible) source->request_stop();
 }
 
 }  // namespace
@@ -46,6 +55,28 @@ void Progress::show(std::string_view text, double done) {
 void Progress::clear() {
   if (drawn_) std::cerr << erase_line;
   drawn_ = false;
+}
+
+Interruption::Interruption() {
+  interruptible = &source_;
+  on_interrupt_ = std::signal(SIGINT, request_stop);
+  on_terminate_ = std::signal(SIGTERM, request_stop);
+}
+
+Interruption::~Interruption() {
+  std::signal(SIGINT, on_interrupt_);
+  std::signal(SIGTERM, on_terminate_);
+  interruptible = nullptr;
+}
+
+Watch TerminalWatch::watch() {
+  return {interruption_.token(), [this](std::string_view status, double spent) { progress_.show(status, spent); }};
+}
+
+bool TerminalWatch::finish() {
+  progress_.clear();
+  if (interruption_.happened()) std::cerr << "squasher: interrupted; this is what was shown so far\n";
+  return interruption_.happened();
 }
 
 }  // namespace squasher::cli

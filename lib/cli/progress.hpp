@@ -1,7 +1,10 @@
 #pragma once
 
 #include <chrono>
+#include <stop_token>
 #include <string_view>
+
+#include "squasher/search/watch.hpp"
 
 namespace squasher::cli {
 
@@ -28,6 +31,37 @@ class Progress {
   bool drawn_ = false;
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_draw_ = start_;
+};
+
+/// While it lives, Ctrl-C and SIGTERM do not end the program, but request a stop. Only one may live at a time.
+class Interruption {
+ public:
+  Interruption();
+  Interruption(const Interruption&) = delete;
+  Interruption& operator=(const Interruption&) = delete;
+  ~Interruption();
+
+  [[nodiscard]] std::stop_token token() const { return source_.get_token(); }
+  [[nodiscard]] bool happened() const { return source_.stop_requested(); }
+
+ private:
+  using Handler = void (*)(int);
+
+  std::stop_source source_;
+  Handler on_interrupt_;
+  Handler on_terminate_;
+};
+
+/// Both, for a long call of the library: pass it `watch()`, then call `finish()` and print what it returned.
+class TerminalWatch {
+ public:
+  [[nodiscard]] Watch watch();
+  /// Erases the progress. If the call was interrupted, says so on standard error and returns true.
+  bool finish();
+
+ private:
+  Progress progress_;
+  Interruption interruption_;
 };
 
 }  // namespace squasher::cli

@@ -32,7 +32,7 @@ Meaning meaning_for(const Variant& variant, Activation activation, Bounds values
   if (is_smooth(activation)) return smooth_result(variant, activation);
   const double least_unit = std::ldexp(1.0, -max_exponent);
   if (activation == Activation::identity) {
-    const InputRange range{Rational(values.lower), Rational(values.upper)};
+    const Range range{Rational(values.lower), Rational(values.upper)};
     const PortFormat format = fit_format(range, variant.word_bits, value_significant_bits);
     return {format.offset.to_double(), std::ldexp(1.0, -format.fraction_bits)};
   }

@@ -53,9 +53,9 @@ class RangeFinder {
   RangeFinder(const Model& model, const InputBox& box, const RangeOptions& options)
       : model_(model), options_(options), budget_(options, 2 * model.shape().outputs()) {
     std::vector<Interval> sides;
-    for (const InputRange& range : box) {
-      maps_.push_back({(range.lower + range.upper) / 2, (range.upper - range.lower) / 2});
-      const double reach = range.lower == range.upper ? 0 : 1;
+    for (const Range& range : box) {
+      maps_.push_back({(*range.low + *range.high) / 2, (*range.high - *range.low) / 2});
+      const double reach = *range.low == *range.high ? 0 : 1;
       box_.push_back({-reach, reach});
       sides.emplace_back(-reach, reach);
     }

@@ -13,7 +13,7 @@ constexpr int input_significant_bits = 50;
 /// The least e with |x| < 2^e, for x other than 0.
 std::int64_t exponent_above(const Rational& x) { return Interval(x, Bits{64}).binary_exponent(); }
 
-Rational magnitude(const InputRange& range) { return std::max(abs(range.lower), abs(range.upper)); }
+Rational magnitude(const Range& range) { return std::max(abs(*range.low), abs(*range.high)); }
 
 /// The goals are each neuron's value and its negative. Only ReLU and the identity need tight ones, for their formats.
 class ValueSearch {
@@ -111,16 +111,16 @@ void check_sizes(const Target& target) {
 
 }  // namespace
 
-PortFormat fit_format(const InputRange& range, int word_bits, int significant_bits) {
+PortFormat fit_format(const Range& range, int word_bits, int significant_bits) {
   const Rational size = magnitude(range);
   if (size.sign() == 0) return {};
   std::int64_t bits = std::min<std::int64_t>(significant_bits - exponent_above(size), max_exponent);
-  if (range.lower != range.upper) bits = std::min(bits, word_bits + 1 - exponent_above(range.upper - range.lower));
+  if (*range.low != *range.high) bits = std::min(bits, word_bits + 1 - exponent_above(*range.high - *range.low));
 
   const WordRange words = WordRange::of_bits(word_bits);
   for (;; --bits) {
-    const Rational lower = ldexp(range.lower, bits);
-    const Rational upper = ldexp(range.upper, bits);
+    const Rational lower = ldexp(*range.low, bits);
+    const Rational upper = ldexp(*range.high, bits);
     for (int zeros = word_bits + 1; zeros >= 0; --zeros) {
       const Integer offset = round(ldexp(lower + upper, -zeros - 1)) << zeros;
       if (lower - offset < words.lower || upper - offset > words.upper) continue;
@@ -141,7 +141,7 @@ Box Target::with_rounding(Box box) const {
 Target make_target(const Model& model, const InputBox& box, int word_bits, double work, unsigned threads) {
   Target target;
   std::vector<InputMap> maps;
-  for (const InputRange& range : box) {
+  for (const Range& range : box) {
     if (magnitude(range) >= ldexp(Rational(1), max_exponent)) {
       throw InputError(
           fmt::format("range {} of the box reaches beyond 1e240, the limit for integer code", maps.size() + 1));
@@ -150,7 +150,7 @@ Target make_target(const Model& model, const InputBox& box, int word_bits, doubl
     maps.push_back({format.offset, ldexp(Rational(1), -format.fraction_bits)});
     target.grid.push_back({static_cast<double>(format.range.lower), static_cast<double>(format.range.upper)});
     const Rational farthest =
-        std::max(range.upper - format.value(format.range.lower), format.value(format.range.upper) - range.lower);
+        std::max(*range.high - format.value(format.range.lower), format.value(format.range.upper) - *range.low);
     target.rounding.push_back(std::min(Interval(farthest / maps.back().unit, Bits{53}).upper_double(), 0.5));
   }
   target.chain = convert_chain<Ball>(make_chain(model, maps));

@@ -32,6 +32,6 @@ struct Target {
 
 /// The finest format that holds both ends, with the roundest offset that allows it. Steps stay above
 /// 2^-significant_bits times the larger end, so that every value is a double.
-[[nodiscard]] PortFormat fit_format(const InputRange& range, int word_bits, int significant_bits);
+[[nodiscard]] PortFormat fit_format(const Range& range, int word_bits, int significant_bits);
 
 }  // namespace squasher::embedded

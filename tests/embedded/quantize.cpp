@@ -43,10 +43,10 @@ void check_exactly(const BoxedModel& boxed, const Quantized& quantized, const Co
     Samples<Exact> sample;
     Integers words;
     for (std::size_t j = 0; j < boxed.box.size(); ++j) {
-      const InputRange& range = boxed.box[j];
+      const Range& range = boxed.box[j];
       const PortFormat& port = program.inputs[j];
       const Rational share = random.chance(0.4) ? Rational(random.index(2)) : Rational(random.uniform());
-      const Rational x = range.lower + share * (range.upper - range.lower);
+      const Rational x = *range.low + share * (*range.high - *range.low);
       words.push_back(static_cast<std::int32_t>(round(ldexp(x - port.offset, port.fraction_bits)).to_int64()));
       sample.inputs.emplace_back(on_grid ? port.value(words.back()) : x);
     }
@@ -64,8 +64,8 @@ void check_exactly(const BoxedModel& boxed, const Quantized& quantized, const Co
 void check_formats(const InputBox& box, const Program& program) {
   const WordRange type = WordRange::of_bits(program.variant.word_bits);
   for (std::size_t j = 0; j < box.size(); ++j) {
-    CHECK(program.inputs[j].value(type.lower) <= box[j].lower);
-    CHECK(program.inputs[j].value(type.upper) >= box[j].upper);
+    CHECK(program.inputs[j].value(type.lower) <= *box[j].low);
+    CHECK(program.inputs[j].value(type.upper) >= *box[j].high);
   }
 }
 
@@ -82,7 +82,7 @@ double check_program(const BoxedModel& boxed, const Quantized& quantized, std::s
 
   std::vector<std::array<double, 3>> sides;
   for (std::size_t j = 0; j < boxed.box.size(); ++j) {
-    sides.push_back({boxed.box[j].lower.to_double(), boxed.box[j].upper.to_double(),
+    sides.push_back({boxed.box[j].low->to_double(), boxed.box[j].high->to_double(),
                      std::ldexp(0.4999, -program.inputs[j].fraction_bits)});
   }
   RandomStream random(7);
@@ -139,8 +139,8 @@ TEST_CASE("the ReLU controllers are proved to 1e-5 at 32 bits") {
 /// Doubles are no reference where their own rounding is of the bound's size.
 bool doubles_suffice(const BoxedModel& boxed, const Quantized& quantized) {
   std::vector<Interval> point;
-  for (const InputRange& range : boxed.box)
-    point.emplace_back(range.upper + Rational(1, 3) * (range.lower - range.upper), Bits{53});
+  for (const Range& range : boxed.box)
+    point.emplace_back(*range.high + Rational(1, 3) * (*range.low - *range.high), Bits{53});
   const auto outputs = enclose(boxed.model, Samples<Interval>{point}, {Accuracy::bits(Bits{53}), false, 1}).outputs;
   const auto& weights = std::get<Network<Exact>>(boxed.model.network).weights;
   for (std::size_t k = 0; k < outputs.size(); ++k) {

@@ -34,7 +34,7 @@ inline Shape random_shape(RandomStream& random) {
   return Shape::multilayer(std::move(layers));
 }
 
-inline InputRange random_range(RandomStream& random) {
+inline Range random_range(RandomStream& random) {
   constexpr std::array<std::array<const char*, 2>, 10> ranges = {{{"-1", "1"},
                                                                   {"0", "1"},
                                                                   {"49.9", "50.1"},
@@ -79,9 +79,9 @@ inline BoxedModel random_model(std::uint64_t seed) {
   Scaling scaling;
   InputBox box;
   for (std::size_t j = 0; j < shape.inputs(); ++j) {
-    const InputRange& range = box.emplace_back(random_range(random));
-    const Rational centre = (range.lower + range.upper) / 2;
-    const Rational reach = range.lower == range.upper ? Rational(1) : range.upper - centre;
+    const Range& range = box.emplace_back(random_range(random));
+    const Rational centre = (*range.low + *range.high) / 2;
+    const Rational reach = *range.low == *range.high ? Rational(1) : *range.high - centre;
     if (is_parallel) scaling.inputs.push_back({Exact(centre), Exact(reach)});
     for (std::size_t i = 0; i < shape.layers().front().neurons && !is_parallel; ++i) {
       const double weight = network.weight(0, 0, i, 1 + j).to_double() / reach.to_double();

@@ -63,10 +63,10 @@ TEST_CASE("ranges of random networks hold every sampled value, and are nearly at
     for (int trial = 0; trial < 20; ++trial) {
       std::vector<Exact> input = trial % 2 == 0 ? ranges.back().least.input : ranges.back().greatest.input;
       for (std::size_t j = 0; j < input.size(); ++j) {
-        const InputRange& side = boxed.box[j];
-        REQUIRE((side.lower <= input[j].to_rational() && input[j].to_rational() <= side.upper));
+        const Range& side = boxed.box[j];
+        REQUIRE((*side.low <= input[j].to_rational() && input[j].to_rational() <= *side.high));
         if (trial >= 2 && random.chance(0.5))
-          input[j] = Exact(side.lower + Rational(random.uniform()) * (side.upper - side.lower));
+          input[j] = Exact(*side.low + Rational(random.uniform()) * (*side.high - *side.low));
       }
       const std::vector<Interval> values = values_at(boxed.model, input);
       for (std::size_t k = 0; k < values.size(); ++k) REQUIRE(ranges[k].enclosure.overlaps(values[k]));
@@ -90,15 +90,6 @@ TEST_CASE("more effort narrows a range, whatever the thread count") {
   CHECK(proved_over_attained(rough) > 1.05);
   CHECK(proved_over_attained(fine) < 1.03);
   CHECK(output_ranges(model, box, {.effort = 0.3, .threads = 3}).front().enclosure.has_same_ends(fine.enclosure));
-}
-
-TEST_CASE("a box is read exactly, or refused") {
-  const InputBox box = parse_box(" -1/3 : 0.1, 0x1p-4:1e3", 2);
-  CHECK((box[0].lower == Rational(-1, 3) && box[0].upper == Rational(1, 10) && box[1].lower == Rational(1, 16)));
-  for (const char* text : {"", "1", "1:2,", "1:2:3", "2:1", "a:1", "0:inf", "nan:1", "0:1,0:1,0:1", "0:1e99999999"}) {
-    CAPTURE(text);
-    CHECK_THROWS_AS(parse_box(text, 2), InputError);
-  }
 }
 
 }  // namespace

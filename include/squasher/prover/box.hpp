@@ -2,19 +2,13 @@
 
 #include <cstddef>
 #include <functional>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "squasher/prover/comparison.hpp"
+#include "squasher/search/box.hpp"
 
 namespace squasher {
-
-/// One closed side of a box. An empty end is infinite.
-struct Range {
-  std::optional<Rational> low;
-  std::optional<Rational> high;
-};
 
 struct BoxOptions {
   /// The verdict is `undecided` once this many parts have been tried. Memory grows in proportion.

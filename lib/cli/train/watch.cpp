@@ -3,27 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 
 namespace squasher::cli {
-namespace {
 
-std::atomic<bool> stop_wanted = false;
-
-void want_stop(int /*signal*/) { stop_wanted = true; }
-
-}  // namespace
-
-DescentWatch::DescentWatch(std::uint64_t steps, double risk_unit)
-    : steps_(steps),
-      risk_unit_(risk_unit),
-      on_interrupt_(std::signal(SIGINT, want_stop)),
-      on_terminate_(std::signal(SIGTERM, want_stop)) {}
-
-DescentWatch::~DescentWatch() {
-  std::signal(SIGINT, on_interrupt_);
-  std::signal(SIGTERM, on_terminate_);
-}
+DescentWatch::DescentWatch(std::uint64_t steps, double risk_unit) : steps_(steps), risk_unit_(risk_unit) {}
 
 bool DescentWatch::observe(const DescentProgress<double>& progress) {
   const PlotPoint now = {static_cast<double>(progress.state.steps_done), progress.risk * risk_unit_};
@@ -36,7 +19,7 @@ bool DescentWatch::observe(const DescentProgress<double>& progress) {
     progress_->show(fmt::format("step {} of {}, risk {:.6g}", progress.state.steps_done, steps_, now.y),
                     (now.x - first) / std::max(static_cast<double>(steps_) - first, 1.0));
   }
-  return !stop_wanted;
+  return !interruption_.happened();
 }
 
 Plot DescentWatch::risk_plot() const {

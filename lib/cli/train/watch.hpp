@@ -1,6 +1,5 @@
 #pragma once
 
-#include <csignal>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -17,20 +16,14 @@ class DescentWatch {
  public:
   /// Risks are shown times `risk_unit`.
   DescentWatch(std::uint64_t steps, double risk_unit);
-  DescentWatch(const DescentWatch&) = delete;
-  DescentWatch& operator=(const DescentWatch&) = delete;
-  ~DescentWatch();
 
   bool observe(const DescentProgress<double>& progress);
   [[nodiscard]] Plot risk_plot() const;
 
  private:
-  using Handler = void (*)(int);
-
   std::uint64_t steps_;
   double risk_unit_;
-  Handler on_interrupt_;
-  Handler on_terminate_;
+  Interruption interruption_;
   /// Starts with the first risk, so that the time left does not count the preparations.
   std::optional<Progress> progress_;
   /// Every early step, and ever fewer of the later ones. The last is always there.

@@ -35,8 +35,8 @@ std::string certificate_json(const Quantized& quantized, const InputBox& box, st
   JsonWriter json;
   json.begin_object().field("format", "squasher-certificate").field("version", 1).field("name", name);
   json.field("statement", statement).key("box").begin_object();
-  write_list(json, "lo", box, [](const InputRange& range) { return exact_decimal(range.lower); });
-  write_list(json, "hi", box, [](const InputRange& range) { return exact_decimal(range.upper); });
+  write_list(json, "lo", box, [](const Range& range) { return exact_decimal(*range.low); });
+  write_list(json, "hi", box, [](const Range& range) { return exact_decimal(*range.high); });
   json.end_object();
   json.field("word_bits", variant.word_bits)
       .field("sum_bits", variant.sum_bits)
