@@ -31,6 +31,7 @@ target_link_libraries(squasher PUBLIC squasher::fixed squasher::MPFR squasher::G
 # Instrumenting the unrolled limb products takes many minutes. Sanitizers see the same code on the portable target.
 set_source_files_properties(evaluate/kernels/floating_avx2.cpp evaluate/kernels/floating_avx512.cpp
                             PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+set_source_files_properties(regions/relaxed_graph.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
 
 squasher_library(squasher_proofs proofs ${PROJECT_SOURCE_DIR}/proofs)
 target_include_directories(squasher_proofs PRIVATE ${PROJECT_SOURCE_DIR}/proofs)

@@ -6,7 +6,7 @@ target_link_libraries(squasher_test_support INTERFACE squasher::squasher nlohman
                                                        squasher::ARB squasher::FLINT squasher::MPFI)
 
 # One test program per folder: tests/NAME/*.cpp becomes test_NAME. A folder's extra.cmake adds what only it needs.
-foreach(folder core simd scalars networks evaluate search kernels learning prover theory embedded proofs io cli)
+foreach(folder core simd scalars networks evaluate search regions kernels learning prover theory embedded proofs io cli)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(test_${folder} ${sources})
   target_link_libraries(test_${folder} PRIVATE squasher_test_support Catch2::Catch2WithMain)
