@@ -45,10 +45,24 @@ void print_text(const Quantized& quantized) {
                              formula(program.outputs[k]), exact_decimal(error.bound),
                              exact_decimal(error.bound_on_grid), error.found);
   }
-  if (quantized.class_margin) {
-    std::cout << fmt::format("the outputs are logits; one whose integer leads by {} or more is the model's class\n",
-                             quantized.class_margin->to_string());
+  if (const auto& threshold = quantized.class_threshold) {
+    std::cout << fmt::format(
+        "the class changes at {}, the integer {}; an output {} or more from it has the model's class\n",
+        threshold->value.to_string(), threshold->integer.to_string(), quantized.class_margin->to_string());
+  } else if (quantized.class_margin) {
+    std::cout << fmt::format(
+        "the outputs are class scores; one whose integer leads by {} or more is the model's class\n",
+        quantized.class_margin->to_string());
   }
+}
+
+std::string why_useless(const Quantized& quantized) {
+  const auto worst = std::ranges::find_if_not(quantized.errors, &OutputError::is_useful);
+  return fmt::format(
+      "output {} errs by {:.3g}, over {}% of the {:.3g} that it was seen to span, so no file was written. {} --box, or "
+      "accept the error with --tolerance",
+      worst - quantized.errors.begin() + 1, worst->found, 100 * OutputError::useful_share, worst->span,
+      quantized.program.variant.word_bits == 16 ? "Try --word 32 or another" : "Try another");
 }
 
 ExitStatus run(const Arguments& arguments) {
@@ -79,6 +93,10 @@ ExitStatus run(const Arguments& arguments) {
   }
   if (quantized.meets_tolerance) return ExitStatus::done;
   std::cout.flush();
+  if (!options.tolerance) {
+    std::cerr << "squasher: " << why_useless(quantized) << '\n';
+    return ExitStatus::not_shown;
+  }
   std::cerr << fmt::format("squasher: the tolerance {} is not met; the best bound is {}, and no file was written\n",
                            arguments.text("--tolerance"), exact_decimal(quantized.worst_bound()));
   return ExitStatus::not_shown;

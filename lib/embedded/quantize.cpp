@@ -36,13 +36,15 @@ std::vector<Variant> allowed_variants(const QuantizeOptions& options) {
 
 Rational rounded_up(double bound) { return Rational::parse(to_decimal(Interval(bound), bound_digits).hi); }
 
-std::vector<double> search_program(const Target& target, const Program& program) {
+std::vector<double> search_program(const Target& target, const Program& program, std::vector<Bounds>& seen) {
+  seen.assign(program.outputs.size(), {infinity, -infinity});
   const Chain<double> chain = convert_chain<double>(target.chain);
   const auto error_at = [&](std::span<const std::int32_t> input) {
     std::vector<double> errors = evaluate(chain, std::vector<double>(input.begin(), input.end()));
     const std::vector<std::int32_t> words = run(program, input);
     for (std::size_t k = 0; k < words.size(); ++k) {
       const Meaning& meaning = program.layers.back().rows[k].meaning;
+      seen[k] = hull(seen[k], {errors[k], errors[k]});
       errors[k] = meaning.offset - errors[k] + meaning.unit * words[k];
     }
     return errors;
@@ -59,10 +61,20 @@ Integer class_margin(const Quantized& quantized) {
   return floor(ldexp(bounds[0] + bounds[1], quantized.program.outputs.front().fraction_bits)) + 1;
 }
 
+void set_threshold(Quantized& quantized) {
+  const PortFormat& port = quantized.program.outputs.front();
+  const Rational value(quantized.program.layers.back().shape.activation == Activation::sigmoid ? 1 : 0, 2);
+  const Integer nearest = round(ldexp(value - port.offset, port.fraction_bits));
+  const Rational missed = abs(port.offset + ldexp(Rational(nearest), -port.fraction_bits) - value);
+  quantized.class_threshold = {value, nearest};
+  quantized.class_margin = floor(ldexp(quantized.worst_bound() + missed, port.fraction_bits)) + 1;
+}
+
 /// Empty if the search alone shows that the variant misses the tolerance, unless the bound is `needed` anyway.
 std::optional<Quantized> try_variant(const Target& target, Program program, const QuantizeOptions& options,
                                      bool needed) {
-  const std::vector<double> found = search_program(target, program);
+  std::vector<Bounds> seen;
+  const std::vector<double> found = search_program(target, program, seen);
   const double tolerance = options.tolerance ? options.tolerance->to_double() : infinity;
   const bool hopeless = *std::max_element(found.begin(), found.end()) > tolerance;
   if (hopeless && !needed) return {};
@@ -79,9 +91,11 @@ std::optional<Quantized> try_variant(const Target& target, Program program, cons
   }
   Quantized result{std::move(program), {}};
   for (std::size_t k = 0; k < found.size(); ++k) {
-    result.errors.push_back({rounded_up(bounds.anywhere[k]), rounded_up(bounds.on_grid[k]), found[k]});
+    const double span = seen[k].approx_width() > 0 ? seen[k].approx_width() : seen[k].magnitude();
+    result.errors.push_back({rounded_up(bounds.anywhere[k]), rounded_up(bounds.on_grid[k]), found[k], span});
   }
-  result.meets_tolerance = !options.tolerance || result.worst_bound() <= *options.tolerance;
+  result.meets_tolerance = options.tolerance ? result.worst_bound() <= *options.tolerance
+                                             : std::ranges::all_of(result.errors, &OutputError::is_useful);
   return result;
 }
 
@@ -112,6 +126,7 @@ Quantized quantize(const Model& model, const InputBox& box, const QuantizeOption
     if (best && best->meets_tolerance) break;
   }
   if (model.softmax) best->class_margin = class_margin(*best);
+  if (model.softmax && best->errors.size() == 1) set_threshold(*best);
   return std::move(*best);
 }
 

@@ -25,7 +25,8 @@ Words files_of(const ScratchFolder& folder) {
 
 TEST_CASE("quantize prints the certificate that it saves, and the header has the same figures") {
   const ScratchFolder folder;
-  const ProgramRun run = quantize(folder, iris, "-1:1,49.9:50.1,90000:110000,0:0", "net", {"--json"});
+  const ProgramRun run =
+      quantize(folder, iris, "-1:1,49.9:50.1,90000:110000,0:0", "net", {"--json", "--tolerance", "1"});
   REQUIRE(run.status == 0);
   CHECK(run.out == folder.read("out/net.json"));
   const nlohmann::json certificate = run.json();
@@ -38,8 +39,9 @@ TEST_CASE("quantize prints the certificate that it saves, and the header has the
   const std::string first_bound = certificate["error_bound"][0];
   CHECK(Rational::parse(certificate["error_bound_on_grid"][0].get<std::string>()) <= Rational::parse(first_bound));
   for (const std::string& text :
-       Words{"void net_run(const int16_t *input, int16_t *output);", "NET_INPUT_OFFSET {0.0, 50.0, 98304.0, 0.0}",
-             "NET_INPUT_FRACTION_BITS {14, 18, 1, 0}", "NET_ERROR_BOUND {" + first_bound}) {
+       Words{"void net_run(const int16_t *input, int16_t *output);", "NET_INPUT_OFFSET {0, 50, 98304, 0}",
+             "NET_INPUT_FRACTION_BITS {14, 18, 1, 0}", "NET_ERROR_BOUND {" + first_bound,
+             "NET_FINGERPRINT 0x" + certificate["fingerprint"].get<std::string>()}) {
     CHECK_THAT(header, ContainsSubstring(text));
   }
 }
@@ -65,6 +67,25 @@ TEST_CASE("bad input or a missed tolerance leaves earlier output as it was") {
   CHECK(missed.json()["meets_tolerance"] == false);
   CHECK_THAT(missed.err, ContainsSubstring("the best bound is"));
   CHECK(files_of(folder) == before);
+}
+
+TEST_CASE("code that errs by a large share of an output's span is written only if a tolerance allows it") {
+  const ScratchFolder folder;
+  // On so narrow a box, the outputs move by less than a step of the sigmoid.
+  const ProgramRun useless = quantize(folder, iris, "0.5:0.5001", "net");
+  CHECK(useless.status == 1);
+  CHECK_THAT(useless.err, ContainsSubstring("seen to span") && ContainsSubstring("--word 32"));
+  CHECK_FALSE(std::filesystem::exists(folder.path("out")));
+  CHECK(quantize(folder, iris, "0.5:0.5001", "net", {"--word", "32"}).status == 0);
+  CHECK(quantize(folder, iris, "0.5:0.5001", "net", {"--tolerance", "0.01"}).status == 0);
+  CHECK(quantize(folder, iris, "0.5:0.5", "net").status == 0);
+}
+
+TEST_CASE("a name may not hide a header of the C library") {
+  const ScratchFolder folder;
+  for (const char* name : {"time", "math", "String", "unistd"}) {
+    check_refused(quantize(folder, iris, "0:1", name), {"--name", "hide"});
+  }
 }
 
 TEST_CASE("no output replaces the file that it was made from") {

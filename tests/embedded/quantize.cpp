@@ -278,14 +278,5 @@ TEST_CASE("the printed code does not depend on the thread count") {
   CHECK((one.header == three.header && one.source == three.source));
 }
 
-TEST_CASE("the self-test notices a wrong build") {
-  const BoxedModel boxed = load(iris);
-  Quantized quantized = quantize(boxed.model, boxed.box, options_for({}));
-  CCode code = print_c(quantized, "net");
-  quantized.program.layers[0].rows[0].weights[0] /= 2;
-  code.source = print_c(quantized, "net").source;
-  CHECK(CompiledNetwork(quantized.program, code, "-O0").self_test() > 0);
-}
-
 }  // namespace
 }  // namespace squasher::testing

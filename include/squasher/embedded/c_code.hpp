@@ -11,11 +11,13 @@ namespace squasher {
 /// C99 that needs only <stdint.h>.
 struct CCode {
   /// NAME.h: the formats, the bounds and `void NAME_run(const IN *input, OUT *output)`.
-  std::string header;
+  std::string header = {};
   /// NAME.c.
-  std::string source;
-  /// NAME_selftest.c: `int NAME_selftest(void)`, which counts the wrong outputs on known vectors.
-  std::string self_test;
+  std::string source = {};
+  /// NAME_selftest.c: `int NAME_selftest(void)`, which counts wrong outputs on known vectors, and a wrong checksum.
+  std::string self_test = {};
+  /// 16 hexadecimal digits that the three files share. Files with different ones do not compile together.
+  std::string fingerprint = {};
 };
 
 /// An InputError unless `name` is a C identifier, and fit to be a file name.

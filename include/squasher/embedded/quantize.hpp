@@ -29,6 +29,19 @@ struct OutputError {
   Rational bound_on_grid;
   /// The largest error that a short search met at such an input. It proves nothing.
   double found = 0;
+  /// From the least to the greatest value of the model that the search met; its size, if that never changed.
+  double span = 0;
+
+  /// Code that errs by more than this share of an output's span is of no use, unless a tolerance allows it.
+  static constexpr double useful_share = 0.05;
+  [[nodiscard]] bool is_useful() const { return found <= useful_share * span; }
+};
+
+/// Where a classifier with one output changes its class: at 1/2 after a sigmoid, and else at 0.
+struct ClassThreshold {
+  Rational value;
+  /// The output's integer that is nearest to it.
+  Integer integer;
 };
 
 /// A program that is proved not to overflow, and its errors.
@@ -38,7 +51,10 @@ struct Quantized {
   /// For a model that ends in softmax, whose outputs are the logits and share one format. If an output's integer
   /// exceeds every other by at least this, the model picks the same class.
   std::optional<Integer> class_margin = {};
-  /// False if no variant met the tolerance. The program is then the one with the least bound.
+  /// For a classifier with one output. The margin is then the distance from this.
+  std::optional<ClassThreshold> class_threshold = {};
+  /// False if no variant met the tolerance; the program is then the one with the least bound. Without a tolerance,
+  /// false if the error found for some output is not `is_useful`.
   bool meets_tolerance = true;
 
   /// The largest `bound`.

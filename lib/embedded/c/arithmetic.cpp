@@ -9,8 +9,10 @@ namespace {
 constexpr std::string_view types = R"(typedef {word} @_word;
 typedef {sum} @_sum;
 
-/* C leaves >> on a negative number to the compiler. This does not compile unless it rounds down. */
-typedef char @_shifts_round_down[((int64_t)-3 >> 1) == -2 && ((int32_t)-3 >> 1) == -2 ? 1 : -1];
+/* Thumb-1 has no instructions for saturation or pairs, whatever the compiler announces. */
+#if defined(__GNUC__) && (defined(__thumb2__) || !defined(__thumb__))
+#define @_ASSEMBLY
+#endif
 
 /* Inlined, the layers would compete for registers and copy their words about the stack. */
 #if defined(__GNUC__)
@@ -31,7 +33,7 @@ static inline @_MAYBE_UNUSED @_sum @_clamp(@_sum v, @_sum low, @_sum high) {{
 constexpr std::string_view pairs = R"(
 /* @_MAC2 is s += w[0] * x[0] + w[1] * x[1], which is one instruction on cores with the DSP extension.
    @_MAC4 also does it for t, with the next two weights. */
-#if defined(__GNUC__) && defined(__ARM_FEATURE_SIMD32)
+#if defined(@_ASSEMBLY) && defined(__ARM_FEATURE_SIMD32)
 typedef int32_t __attribute__((may_alias)) @_pair;
 #define @_ALIGNED __attribute__((aligned(4)))
 #define @_PAIR(p) (*(const @_pair *)(const void *)(p))
@@ -94,7 +96,7 @@ std::string saturation(const Variant& variant, std::string_view name, WordRange 
   if (variant.sum_bits == 64) return fmt::format("\nstatic inline int32_t @_{}(@_sum v) {{ {} }}\n", name, portable);
   return fmt::format(R"(
 static inline int32_t @_{}(@_sum v) {{
-#if defined(__GNUC__) && defined(__ARM_FEATURE_SAT)
+#if defined(@_ASSEMBLY) && defined(__ARM_FEATURE_SAT)
   __asm__("{} %0, #{}, %0" : "+r"(v) : : "cc");
   return v;
 #else
@@ -109,9 +111,7 @@ constexpr std::int64_t mask(int bits) { return (std::int64_t{1} << bits) - 1; }
 
 template <class Kernel>
 CPart table_of(Kernel kernel) {
-  return {fmt::format("\nstatic const int32_t @_table[{}] = {{\n    {}}};\n", kernel.table.size(),
-                      c_list(c_integers(kernel.table), "    ")),
-          {.constants = sizeof kernel.table}};
+  return c_array("@_table", 32, {kernel.table.begin(), kernel.table.end()});
 }
 
 CPart kernel_of(const Variant& variant, Sigmoid16 kernel) {

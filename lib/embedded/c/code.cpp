@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/crc.hpp>
 
 #include "embedded/c/text.hpp"
 
@@ -18,7 +19,23 @@ constexpr std::string_view keywords =
     " register restrict return short signed sizeof static struct switch typedef union unsigned void volatile while"
     " _Bool _Complex _Imaginary ";
 /// A header with one of these names would hide the C library's from every file that is compiled with -I.
-constexpr std::string_view library_headers = " stdint stddef stdio stdlib stdbool features ";
+constexpr std::string_view library_headers =
+    // ISO C.
+    " assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal stdalign stdarg stdatomic"
+    " stdbit stdbool stdckdint stddef stdint stdio stdlib stdnoreturn string tgmath threads time uchar wchar wctype"
+    // POSIX.
+    " aio cpio devctl dirent dlfcn endian fcntl fmtmsg fnmatch ftw glob grp iconv langinfo libgen libintl monetary"
+    " mqueue ndbm netdb nl_types poll pthread pwd regex sched search semaphore spawn strings syslog tar termios ulimit"
+    " unistd utime utmpx wordexp"
+    // What glibc and newlib add, and include themselves.
+    " _ansi _newlib_version _syslist alloca features getopt ieeefp malloc memory newlib picolibc reent ";
+
+constexpr std::string_view fingerprint_check = R"(#include "@.h"
+
+#if !defined($_FINGERPRINT) || ($_FINGERPRINT != 0x`U)
+#error "@.h is from another run of squasher quantize than this file. Generate the files again."
+#endif
+)";
 
 bool is_listed(std::string_view list, std::string_view name) {
   return list.find(fmt::format(" {} ", name)) != std::string_view::npos;
@@ -27,11 +44,25 @@ bool is_listed(std::string_view list, std::string_view name) {
 bool is_lower(char c) { return 'a' <= c && c <= 'z'; }
 bool is_digit(char c) { return '0' <= c && c <= '9'; }
 
-std::string with_name(std::string_view text, std::string_view name) {
-  std::string capitals(name);
+std::string in_capitals(std::string_view text) {
+  std::string capitals(text);
   for (char& c : capitals) c = is_lower(c) ? static_cast<char>(c - 'a' + 'A') : c;
+  return capitals;
+}
+
+/// CRC-64/ECMA. It tells runs apart, and is no defence against forgery.
+std::string fingerprint_of(std::string_view text) {
+  boost::crc_optimal<64, 0x42F0E1EBA9EA3693> crc;
+  crc.process_bytes(text.data(), text.size());
+  return fmt::format("{:016x}", crc.checksum());
+}
+
+std::string filled_in(std::string_view text, std::string_view name, std::string_view fingerprint) {
+  const std::string capitals = in_capitals(name);
   std::string result;
-  for (const char& c : text) result += c == '@' ? name : c == '$' ? capitals : std::string_view(&c, 1);
+  for (const char& c : text) {
+    result += c == '@' ? name : c == '$' ? capitals : c == '`' ? fingerprint : std::string_view(&c, 1);
+  }
   return result;
 }
 
@@ -39,7 +70,6 @@ std::string with_name(std::string_view text, std::string_view name) {
 CPart input_stage(const Program& program) {
   constexpr std::size_t most_unrolled = 64;
   const std::size_t count = program.inputs.size();
-  const auto word_bytes = static_cast<std::size_t>(program.variant.word_bits / 8);
   std::vector<std::int64_t> limits;
   for (const PortFormat& port : program.inputs) limits.insert(limits.end(), {port.range.lower, port.range.upper});
 
@@ -54,9 +84,7 @@ CPart input_stage(const Program& program) {
     }
     part.size.code = 22 * count;
   } else {
-    part += {fmt::format("\nstatic const @_word @_box[{}] = {{\n    {}}};\n", limits.size(),
-                         c_list(c_integers(limits), "    ")),
-             {.constants = limits.size() * word_bytes, .code = 40}};
+    part += c_array("@_box", program.variant.word_bits, limits);
     body = "  for (int32_t j = 0; j < $_INPUTS; ++j) y[j] = @_within(x[j], @_box[2 * j], @_box[2 * j + 1]);\n";
   }
   part.text += "\nstatic void @_load(const @_word *x, @_word *y) {\n" + body + "}\n";
@@ -84,12 +112,13 @@ CPart run_function(const Program& program) {
 }
 
 CPart source(const Program& program) {
-  CPart part{
-      "/* Written by squasher. The bounds in @.h are proved for exactly these operations. */\n#include \"@.h\"\n\n"};
+  CPart part{fmt::format("/* Written by squasher. The bounds in @.h are proved for exactly these operations. */\n{}\n",
+                         fingerprint_check)};
   part += c_arithmetic(program);
   part += input_stage(program);
   for (std::size_t layer = 0; layer < program.layers.size(); ++layer) part += c_layer(program, layer);
-  return part += run_function(program);
+  part += run_function(program);
+  return part += c_checksum(part);
 }
 
 }  // namespace
@@ -100,7 +129,8 @@ void check_c_name(std::string_view name) {
     throw InputError("the name is no C identifier; use letters, digits and _, and do not start with a digit");
   }
   if (is_listed(keywords, name)) throw InputError(fmt::format("the name {} is a C keyword, not an identifier", name));
-  if (is_listed(library_headers, name)) {
+  // Many file systems ignore case.
+  if (is_listed(in_capitals(library_headers), in_capitals(name))) {
     throw InputError(fmt::format("the name would make {}.h hide the C library's header; choose another", name));
   }
   if (name.size() > max_name_length) throw InputError(fmt::format("the name has over {} characters", max_name_length));
@@ -108,8 +138,14 @@ void check_c_name(std::string_view name) {
 
 CCode print_c(const Quantized& quantized, std::string_view name) {
   check_c_name(name);
-  return {with_name(c_header(quantized), name), with_name(source(quantized.program).text, name),
-          with_name(c_self_test(quantized.program), name)};
+  const std::string header = c_header(quantized);
+  const CPart code = source(quantized.program);
+  const std::string self_test =
+      fmt::format("/* Written by squasher. With -D$_SELFTEST_MAIN this file is a program. */\n{}{}", fingerprint_check,
+                  c_self_test(quantized.program, checksum_of(code)));
+  const std::string fingerprint = fingerprint_of(header + code.text);
+  return {filled_in(header, name, fingerprint), filled_in(code.text, name, fingerprint),
+          filled_in(self_test, name, fingerprint), fingerprint};
 }
 
 std::string c_type(int bits) { return fmt::format("int{}_t", bits); }

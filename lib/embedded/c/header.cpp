@@ -12,12 +12,20 @@ constexpr std::string_view header =
 
    An integer stands for the value offset + integer * 2^-fraction_bits. To make an input, round
    (value - offset) * 2^fraction_bits to the nearest integer and keep it within the type.
-   The lists below are initializers, as in: static const double offset[] = $_INPUT_OFFSET; */
+   Without floating point, use the offset in steps: value = (offset_steps + integer) * 2^-fraction_bits.
+   The lists below are initializers, as in: static const int32_t steps[] = $_INPUT_OFFSET_STEPS;
+   Those of _OFFSET_REAL and _ERROR_BOUND are doubles, and the others integers. */
 #ifndef $_NETWORK_H
 #define $_NETWORK_H
 
 #include <stdint.h>
 
+/* The same in the source, the self-test and the certificate of this run. */
+#define $_FINGERPRINT 0x`U
+
+/* C leaves >> on a negative number to the compiler. This does not compile unless it rounds down. */
+extern char @_shifts_round_down[((((int64_t)-3 >> 1) == -2) && (((int32_t)-3 >> 1) == -2)) ? 1 : -1];
+{fractions}
 #define $_INPUTS {inputs}
 {input_formats}/* The box. An input outside it is treated as the nearest one inside. */
 {limits}
@@ -33,7 +41,10 @@ extern "C" {{
 /* Keeps no state. The two arrays may overlap. */
 void @_run(const {word} *input, {word} *output);
 
-/* In @_selftest.c: the number of wrong outputs on known vectors, which is 0 if the build is right. */
+/* Reads every weight and table. */
+uint32_t @_checksum(void);
+
+/* In @_selftest.c: 0 if the build is right. It counts the wrong outputs on known vectors, and a wrong checksum. */
 int @_selftest(void);
 
 #ifdef __cplusplus
@@ -43,16 +54,28 @@ int @_selftest(void);
 #endif
 )";
 
+constexpr std::string_view fraction_warning = R"(
+/* An integer type would silently cut off a fraction, so a list of _OFFSET that has one makes the compiler object. */
+#if defined(__GNUC__)
+enum { $_FRACTION __attribute__((deprecated("an offset has a fraction; use _OFFSET_STEPS or _OFFSET_REAL"))) = 0 };
+#endif
+)";
+
+constexpr std::string_view threshold = R"(
+/* The class is whether the output is above {}. The network in real arithmetic is above it if the integer is at least
+   threshold + margin, and below it if the integer is at most threshold - margin. */
+#define $_CLASS_THRESHOLD {}
+#define $_CLASS_MARGIN {}
+)";
+
 constexpr std::string_view margin = R"(
-/* The outputs are logits in one format. If one exceeds every other by at least this integer, the network in real
+/* The outputs are class scores in one format. If one exceeds every other by at least this integer, the network in real
    arithmetic picks the same class. */
 #define $_CLASS_MARGIN {}
 )";
 
 constexpr std::string_view self_test =
-    R"(/* Known vectors for @_run, written by squasher. With -D$_SELFTEST_MAIN this file is a program. */
-#include "@.h"
-
+    R"(
 static const struct {{
   {word} input[$_INPUTS];
   {word} output[$_OUTPUTS];
@@ -60,7 +83,7 @@ static const struct {{
 {vectors}}};
 
 int @_selftest(void) {{
-  int wrong = 0;
+  int wrong = @_checksum() != UINT32_C({checksum});
   for (int vector = 0; vector < {count}; ++vector) {{
     {word} output[$_OUTPUTS];
     @_run(@_vectors[vector].input, output);
@@ -89,8 +112,30 @@ std::string c_double(const Rational& number) {
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 
+bool has_fraction(const PortFormat& port) { return Rational(floor(port.offset)) != port.offset; }
+
+std::string plain_offset(const PortFormat& port) {
+  if (has_fraction(port)) return c_double(port.offset) + " + $_FRACTION";
+  const Integer whole = floor(port.offset);
+  return whole.fits_int64() ? c_integer(whole.to_int64()) : c_double(port.offset);
+}
+
+std::string offset_in_steps(const PortFormat& port) {
+  return c_integer(floor(ldexp(port.offset, port.fraction_bits)).to_int64());
+}
+
+std::string decision(const Quantized& quantized) {
+  if (!quantized.class_margin) return "";
+  const std::string lead = quantized.class_margin->to_string();
+  if (!quantized.class_threshold) return fmt::format(margin, lead);
+  return fmt::format(threshold, exact_decimal(quantized.class_threshold->value),
+                     quantized.class_threshold->integer.to_string(), lead);
+}
+
 std::string formats(const std::string& side, const std::vector<PortFormat>& ports) {
-  return list_macro(side + "_OFFSET", ports, [](const PortFormat& port) { return c_double(port.offset); }) +
+  return list_macro(side + "_OFFSET", ports, plain_offset) +
+         list_macro(side + "_OFFSET_STEPS", ports, offset_in_steps) +
+         list_macro(side + "_OFFSET_REAL", ports, [](const PortFormat& port) { return c_double(port.offset); }) +
          list_macro(side + "_FRACTION_BITS", ports,
                     [](const PortFormat& port) { return c_integer(port.fraction_bits); });
 }
@@ -115,15 +160,16 @@ std::string c_header(const Quantized& quantized) {
       list_macro("ERROR_BOUND", quantized.errors, [](const OutputError& error) { return c_double(error.bound); }) +
       list_macro("ERROR_BOUND_ON_GRID", quantized.errors,
                  [](const OutputError& error) { return c_double(error.bound_on_grid); });
-  return fmt::format(
-      fmt::runtime(header), arg("inputs", program.inputs.size()), arg("outputs", program.outputs.size()),
-      arg("input_formats", formats("INPUT", program.inputs)), arg("limits", limits),
-      arg("output_formats", formats("OUTPUT", program.outputs)), arg("bounds", bounds),
-      arg("margin", quantized.class_margin ? fmt::format(margin, quantized.class_margin->to_string()) : ""),
-      arg("word", c_type(program.variant.word_bits)));
+  const bool fractions =
+      std::ranges::any_of(program.inputs, has_fraction) || std::ranges::any_of(program.outputs, has_fraction);
+  return fmt::format(fmt::runtime(header), arg("fractions", fractions ? fraction_warning : ""),
+                     arg("inputs", program.inputs.size()), arg("outputs", program.outputs.size()),
+                     arg("input_formats", formats("INPUT", program.inputs)), arg("limits", limits),
+                     arg("output_formats", formats("OUTPUT", program.outputs)), arg("bounds", bounds),
+                     arg("margin", decision(quantized)), arg("word", c_type(program.variant.word_bits)));
 }
 
-std::string c_self_test(const Program& program) {
+std::string c_self_test(const Program& program, std::uint32_t checksum) {
   using fmt::arg;
   constexpr int count = 16;
   RandomStream random(1);
@@ -137,7 +183,7 @@ std::string c_self_test(const Program& program) {
                            c_list(c_integers(run(program, input)), "      "));
   }
   return fmt::format(fmt::runtime(self_test), arg("word", c_type(program.variant.word_bits)), arg("count", count),
-                     arg("vectors", vectors));
+                     arg("vectors", vectors), arg("checksum", checksum));
 }
 
 }  // namespace squasher::embedded

@@ -24,11 +24,20 @@ class Block {
     text += fmt::format("  @_word weight[{}]{};\n", rows_ * inputs(), step_ == 2 ? " @_ALIGNED" : "");
     text += fmt::format("  {}[{}];\n}} {}[{}] = {{\n", multiplies ? "int32_t multiplier" : "int8_t shift", rows_, name_,
                         starts.size());
-    for (const std::size_t start : starts) text += initializer(std::span(layer_.rows).subspan(start, rows_));
+    std::vector<std::int64_t> checked;
+    for (const std::size_t start : starts) text += initializer(std::span(layer_.rows).subspan(start, rows_), checked);
+    const std::string checks =
+        fmt::format("  for (uint32_t b = 0U; b < {}U; ++b) {{\n  {}  {}  {}  }}\n", starts.size(),
+                    c_check(name_ + "[b].bias", variant_.sum_bits, rows_),
+                    c_check(name_ + "[b].weight", variant_.word_bits, rows_ * inputs()),
+                    c_check(name_ + (multiplies ? "[b].multiplier" : "[b].shift"), multiplies ? 32 : 8, rows_));
     const auto sum_bytes = static_cast<std::size_t>(variant_.sum_bits / 8);
     const std::size_t bytes =
         rows_ * (sum_bytes + inputs() * static_cast<std::size_t>(variant_.word_bits / 8) + (multiplies ? 4 : 1));
-    return {text + "};\n", {.constants = starts.size() * ((bytes + sum_bytes - 1) / sum_bytes * sum_bytes)}};
+    return {text + "};\n",
+            {.constants = starts.size() * ((bytes + sum_bytes - 1) / sum_bytes * sum_bytes), .code = 40},
+            checks,
+            checked};
   }
 
   /// Statements that compute y[0], y[1], ... from x and the block at `b`.
@@ -68,7 +77,7 @@ class Block {
     return layer_.shape.activation == Activation::relu ? "(@_word)@_relu" : "(@_word)@_saturate";
   }
 
-  [[nodiscard]] std::string initializer(std::span<const ProgramRow> rows) const {
+  [[nodiscard]] std::string initializer(std::span<const ProgramRow> rows, std::vector<std::int64_t>& checked) const {
     std::vector<std::int64_t> biases;
     std::vector<std::int32_t> scales;
     for (const ProgramRow& row : rows) {
@@ -80,6 +89,9 @@ class Block {
       const std::size_t count = std::min(step_, inputs() - j);
       for (const ProgramRow& row : rows) std::copy_n(&row.weights[j], count, std::back_inserter(weights));
     }
+    checked.insert(checked.end(), biases.begin(), biases.end());
+    checked.insert(checked.end(), weights.begin(), weights.end());
+    checked.insert(checked.end(), scales.begin(), scales.end());
     return fmt::format("    {{{{{}}},\n     {{{}}},\n     {{{}}}}},\n", c_list(c_integers(biases), "      "),
                        c_list(c_integers(weights), "      "), c_list(c_integers(scales), "      "));
   }

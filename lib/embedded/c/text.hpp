@@ -1,6 +1,7 @@
 #pragma once
 
-// Pieces of the C files. In all of them '@' stands for the network's name and '$' for that name in capitals.
+// Pieces of the C files. In all of them '@' stands for the network's name and '$' for that name in capitals, and '`'
+// for the fingerprint.
 
 #include <fmt/format.h>
 
@@ -32,13 +33,28 @@ template <class Range>
 struct CPart {
   std::string text;
   Footprint size = {};
+  /// The statements that add its constants to the checksum `h`, and those constants in the same order.
+  std::string checks = {};
+  std::vector<std::int64_t> checked = {};
 
   CPart& operator+=(const CPart& other) {
     text += other.text;
+    checks += other.checks;
+    checked.insert(checked.end(), other.checked.begin(), other.checked.end());
     size = {size.constants + other.size.constants, size.code + other.size.code, size.ram + other.size.ram};
     return *this;
   }
 };
+
+/// `static const int<bits>_t <name>[] = {values};`
+[[nodiscard]] CPart c_array(std::string_view name, int bits, std::vector<std::int64_t> values);
+
+/// The statement that adds an array to the checksum.
+[[nodiscard]] std::string c_check(std::string_view array, int bits, std::size_t count);
+
+/// `uint32_t @_checksum(void)`, over all the constants of `source`, and what it must return.
+[[nodiscard]] CPart c_checksum(const CPart& source);
+[[nodiscard]] std::uint32_t checksum_of(const CPart& source);
 
 /// The types, macros and functions that the layers use.
 [[nodiscard]] CPart c_arithmetic(const Program& program);
@@ -47,7 +63,7 @@ struct CPart {
 [[nodiscard]] CPart c_layer(const Program& program, std::size_t index);
 
 [[nodiscard]] std::string c_header(const Quantized& quantized);
-[[nodiscard]] std::string c_self_test(const Program& program);
+[[nodiscard]] std::string c_self_test(const Program& program, std::uint32_t checksum);
 
 /// Whether the layer multiplies two 16-bit words at a time. Each group's words must then start on a 32-bit boundary.
 [[nodiscard]] inline bool uses_pairs(const Variant& variant, const ProgramLayer& layer) {

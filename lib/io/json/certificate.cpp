@@ -34,7 +34,10 @@ std::string certificate_json(const Quantized& quantized, const InputBox& box, st
   const Variant& variant = program.variant;
   JsonWriter json;
   json.begin_object().field("format", "squasher-certificate").field("version", 1).field("name", name);
-  json.field("statement", statement).key("box").begin_object();
+  json.field("fingerprint", print_c(quantized, name).fingerprint)
+      .field("statement", statement)
+      .key("box")
+      .begin_object();
   write_list(json, "lo", box, [](const Range& range) { return exact_decimal(*range.low); });
   write_list(json, "hi", box, [](const Range& range) { return exact_decimal(*range.high); });
   json.end_object();
@@ -49,6 +52,8 @@ std::string certificate_json(const Quantized& quantized, const InputBox& box, st
   write_list(json, "error_bound_on_grid", errors,
              [](const OutputError& error) { return exact_decimal(error.bound_on_grid); });
   write_list(json, "largest_error_found", errors, [](const OutputError& error) { return error.found; });
+  write_list(json, "span_seen", errors, [](const OutputError& error) { return error.span; });
+  if (quantized.class_threshold) json.field("class_threshold", quantized.class_threshold->integer.to_double());
   if (quantized.class_margin) json.field("class_margin", quantized.class_margin->to_int64());
   if (tolerance) json.field("tolerance", exact_decimal(*tolerance)).field("meets_tolerance", quantized.meets_tolerance);
 
