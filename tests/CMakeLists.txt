@@ -24,6 +24,7 @@ foreach(source ${benchmarks})
   target_compile_definitions(bench_${name} PRIVATE SQUASHER_PROGRAM="$<TARGET_FILE:squasher_program>")
 endforeach()
 
+add_subdirectory(coq)
 add_subdirectory(docs)
 add_subdirectory(fuzz)
 add_subdirectory(packaging)

@@ -57,8 +57,8 @@ Proof.
   pose proof (admissible_proper _ smallest_admissible) as Hs.
   assert (HLn : 1 <= Ln) by (apply (constant_ge_1 _ _ 5); auto; lra).
   assert (Data : forall i, (1 <= i <= 5)%nat ->
-    point_norm smallest (planted_X i) <= planted_size + 1 /\ Rabs (planted_Y i)
-      <= planted_size + 1).
+    point_norm smallest (planted_X i) <= planted_size + 1 /\
+    Rabs (planted_Y i) <= planted_size + 1).
   { intros i Hi%planted_norm. rewrite planted_label. lra. }
   assert (Start : supnorm (weights smallest 5) planted <= planted_size)
     by (unfold planted_size; lra).

@@ -11,8 +11,7 @@
    - The paper's proof loses a factor 1/2 (erratum E4). Ours is in steps/GridLaw.v. *)
 From Squasher Require Import regression.steps.GridLaw.
 
-Record hypotheses {U} s n (C : U -> bool) (m_n : U -> sample -> point -> R) (kappa delta : R) :
-  Prop := {
+Record hypotheses {U} s n (C : U -> bool) (m_n : U -> sample -> point -> R) kappa delta : Prop := {
   kappa_positive : 0 < kappa;
   delta_small : delta <= / (INR n + 1) ^ 3;
   fits : forall u D, length D = n -> (forall x y, In (x, y) D -> length x = d s) ->

@@ -356,8 +356,8 @@ Proof.
   apply Rle_trans with (120 * (U * (root * T)) * e); [|apply Rmult_le_compat_r; lra].
   rewrite <- sqrt_square by (apply Rmult_le_pos; lra). apply sqrt_le_1_alt.
   eapply Rle_trans.
-  { apply sum_le; intros p _. eapply Rle_trans; [apply Rle_abs | apply abs_mult; apply (Partial p)].
-    }
+  { apply sum_le; intros p _.
+    eapply Rle_trans; [apply Rle_abs | apply abs_mult; apply (Partial p)]. }
   rewrite sum_const. eapply Rle_trans.
   { apply Rmult_le_compat_r; [apply Rle_0_sqr | now apply le_INR, weights_count]. }
   assert (Root : root * root = INR (M s) ^ 3 * INR kn).

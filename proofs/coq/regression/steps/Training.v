@@ -131,8 +131,8 @@ Proof.
   intros Hi Hk Near. set (pace := / Ln * / (2 * N ^ 3)).
   assert (0 < / Ln) by (apply Rinv_0_lt_compat; lra).
   assert (Pace : 0 <= pace /\ INR (t_n s n) * pace <= rho s).
-  { split; [apply Rmult_le_pos;
-      [lra | left; apply Rinv_0_lt_compat; pose proof (pow_lt N 3); lra]|].
+  { pose proof (pow_lt N 3).
+    split; [apply Rmult_le_pos; [lra | left; apply Rinv_0_lt_compat; lra]|].
     eapply Rle_trans; [|now apply (rho_large s n)].
     rewrite t_n_value. fold N Ln. right. unfold pace. field. lra. }
   assert (Stays : forall t, (t <= t_n s n)%nat -> near s N (X i) k (rho s + INR t * pace) (c t) ->

@@ -1,0 +1,11 @@
+# The proofs are compiled by the tests, so building the program needs no Coq.
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+set(python ${Python3_EXECUTABLE} -B)
+set(compiled ${CMAKE_CURRENT_BINARY_DIR}/proofs)
+
+add_test(NAME "coq: the proofs hold, with standard axioms, as claims.tsv says"
+         COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/audit.py ${PROJECT_SOURCE_DIR}/proofs/coq ${compiled})
+add_test(NAME "coq: the audit refuses planted faults" COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/planted_faults.py)
+
+set_tests_properties("coq: the proofs hold, with standard axioms, as claims.tsv says"
+                     PROPERTIES FIXTURES_SETUP coq_proofs PROCESSORS 2 COST 1000)
