@@ -19,7 +19,7 @@ constexpr std::string_view scope =
     "This holds for the planted network in exact arithmetic. It says nothing about Theorem 1's random start.";
 constexpr std::size_t most_fitted_shown = 10;
 
-void print_json(const FastForward& result) {
+void print_json(const FastForward& result, const Reading& reading) {
   JsonWriter json(std::cout);
   json.begin_object().field("verdict", result.verdict).field("steps", result.steps).field("step", result.step);
   json.field("subnets", result.subnets).field("least_risk", Interval(result.least_risk, Bits{128}));
@@ -32,6 +32,7 @@ void print_json(const FastForward& result) {
   } else {
     json.field("reason", result.reason);
   }
+  write_reading(json, "read", reading);
   json.end_object();
 }
 
@@ -63,15 +64,15 @@ ExitStatus run(const Arguments& arguments) {
   FastForwardOptions options{.depth = arguments.count("--L", 0, regression::Architecture::max_size)};
   if (arguments.has("--steps")) options.steps = arguments.integer("--steps");
   if (arguments.has("--step")) options.step = arguments.rational("--step");
-  const Samples<Exact> samples =
-      read_samples(arguments.text("DATA"), data_options_from(arguments), {.labels_required = true});
+  const auto [samples, reading] =
+      read_and_tell(arguments.text("DATA"), data_options_from(arguments), {.labels_required = true});
   const std::size_t n = samples.labels.size();
   options.width = arguments.has("--k0") ? arguments.count("--k0", 0, regression::Architecture::max_size)
                                         : 2 * inputs_per_sample(samples);
 
   const FastForward result = fast_forward(samples, options);
   if (arguments.json()) {
-    print_json(result);
+    print_json(result, reading);
   } else {
     print_text(result, n);
   }

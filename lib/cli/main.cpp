@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <csignal>
+#include <cstdlib>
 #include <iostream>
 #include <new>
 #include <sstream>
@@ -119,11 +121,28 @@ int fail(std::string_view message, ExitStatus status) {
   return static_cast<int>(status);
 }
 
+constexpr const char* out_of_memory = "out of memory; try a smaller job";
+
+/// GMP and MPFR can neither go on without their memory nor let an exception through.
+void* or_exit(void* memory) {
+  if (memory == nullptr) std::_Exit(fail(out_of_memory, ExitStatus::bad_input));
+  return memory;
+}
+
+/// Makes the limits of the process end it with a message, and not with a signal.
+void handle_limits() {
+  mp_set_memory_functions([](std::size_t size) { return or_exit(std::malloc(size)); },
+                          [](void* old, std::size_t, std::size_t size) { return or_exit(std::realloc(old, size)); },
+                          nullptr);
+  std::signal(SIGXFSZ, SIG_IGN);  // Past `ulimit -f` a write then fails, as on a full disk.
+}
+
 }  // namespace
 }  // namespace squasher::cli
 
 int main(int argc, char** argv) {
   using squasher::cli::ExitStatus, squasher::cli::fail;
+  squasher::cli::handle_limits();
   try {
     const ExitStatus status = squasher::cli::run(argc, argv);
     if (!std::cout.flush()) return fail("cannot write to standard output", ExitStatus::bad_input);
@@ -131,7 +150,7 @@ int main(int argc, char** argv) {
   } catch (const squasher::InputError& error) {
     return fail(error.what(), ExitStatus::bad_input);
   } catch (const std::bad_alloc&) {
-    return fail("out of memory; try a smaller job", ExitStatus::bad_input);
+    return fail(squasher::cli::out_of_memory, ExitStatus::bad_input);
   } catch (const std::exception& error) {
     return fail(error.what(), ExitStatus::not_shown);
   }

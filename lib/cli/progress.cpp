@@ -61,11 +61,14 @@ Interruption::Interruption() {
   interruptible = &source_;
   on_interrupt_ = std::signal(SIGINT, request_stop);
   on_terminate_ = std::signal(SIGTERM, request_stop);
+  on_hangup_ = std::signal(SIGHUP, SIG_IGN);
+  if (on_hangup_ != SIG_IGN) std::signal(SIGHUP, request_stop);  // Under nohup the work goes on.
 }
 
 Interruption::~Interruption() {
   std::signal(SIGINT, on_interrupt_);
   std::signal(SIGTERM, on_terminate_);
+  std::signal(SIGHUP, on_hangup_);
   interruptible = nullptr;
 }
 

@@ -33,7 +33,7 @@ class Progress {
   Clock::time_point last_draw_ = start_;
 };
 
-/// While it lives, Ctrl-C and SIGTERM do not end the program, but request a stop. Only one may live at a time.
+/// While it lives, Ctrl-C, SIGTERM and SIGHUP do not end the program, but request a stop. Only one may live at a time.
 class Interruption {
  public:
   Interruption();
@@ -50,6 +50,7 @@ class Interruption {
   std::stop_source source_;
   Handler on_interrupt_;
   Handler on_terminate_;
+  Handler on_hangup_;
 };
 
 /// Both, for a long call of the library: pass it `watch()`, then call `finish()` and print what it returned.

@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -39,8 +40,17 @@ auto naming(std::string_view place, const Read& read) {
 /// Equal but for the case of ASCII letters.
 [[nodiscard]] bool equal_ignoring_case(std::string_view a, std::string_view b);
 
+/// Whether the text is one of the words, but for the case of ASCII letters.
+[[nodiscard]] bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words);
+
+[[nodiscard]] bool is_utf8(std::string_view text);
+
 /// Whether the bytes start with the byte order mark of UTF-16.
 [[nodiscard]] bool is_utf16(std::string_view bytes);
+
+[[nodiscard]] inline std::string_view without_byte_order_mark(std::string_view text) {
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
 
 /// Drops a byte order mark, and turns text that is marked as UTF-16 into UTF-8, which it keeps in `storage`.
 [[nodiscard]] std::string_view as_utf8(std::string_view bytes, std::string& storage);

@@ -115,6 +115,55 @@ TEST_CASE("Ctrl-C saves, and --resume writes the file of an unbroken run", "[tra
   CHECK(folder.read("broken") == folder.read("whole"));
 }
 
+TEST_CASE("after SIGHUP or kill -9, --resume writes the file of an unbroken run", "[train]") {
+  const ScratchFolder folder;
+  const auto [signal, frozen] = GENERATE(table<int, bool>({{SIGHUP, false}, {SIGKILL, true}}));
+  const Words command =
+      Words{"train", "regression", folder.write("d.csv", houses(40)), "--subnets", "5", "--step", "1e-7"} +
+      (frozen ? Words{"--frozen"} : Words{});
+  const Words broken = {"-o", folder.write("broken", "old")};
+  const auto on_hangup = std::signal(SIGHUP, SIG_DFL);
+  const pid_t child = start_process(Words{SQUASHER_PROGRAM} + command + broken + Words{"--steps", "1e12"});
+  std::signal(SIGHUP, on_hangup);
+  for (int wait = 0; wait < 6000 && !std::filesystem::exists(folder.path("broken.checkpoint")); ++wait) usleep(10'000);
+  kill(child, signal);
+  int status = 0;
+  waitpid(child, &status, 0);
+  CHECK((signal == SIGKILL ? folder.read("broken") == "old" : WEXITSTATUS(status) == 130));
+
+  const std::string saved = folder.read(signal == SIGKILL ? "broken.checkpoint" : "broken");
+  const std::uint64_t done = std::stoull(nlohmann::json::parse(saved)["training"]["steps_done"].get<std::string>());
+  const Words steps = {"--steps", std::to_string(done + 25)};
+  REQUIRE(run_squasher(command + broken + steps + Words{"--resume"}).status == 0);
+  REQUIRE(run_squasher(command + steps + Words{"-o", folder.path("whole")}).status == 0);
+  CHECK(folder.read("broken") == folder.read("whole"));
+  CHECK_FALSE(std::filesystem::exists(folder.path("broken.checkpoint")));
+}
+
+TEST_CASE("a network remembers its classes", "[train]") {
+  const ScratchFolder folder;
+  const std::string data = folder.write("images.csv", "0,0,0\n1,1,1\n0.5,0.5,7\n");
+  const std::string network = folder.path("network.json");
+  const Words train = {"train", "cnn", data, "--image", "1x2", "-o", network, "--json"};
+  REQUIRE(run_squasher(train + Words{"--classes", "1,0", "--steps", "5"}).status == 0);
+  const nlohmann::json trained = run_squasher(train + Words{"--resume", "--steps", "500"}).json();
+  REQUIRE(trained["training_error"] == 0);
+
+  const auto eval = [&](const std::string& table, const Words& options = {}) {
+    return run_squasher(Words{"eval", network, folder.write("e.csv", table), "--image", "1x2", "--json"} + options);
+  };
+  const nlohmann::json again = eval(folder.read("images.csv")).json();
+  CHECK(again["misclassified"] == 0);
+  CHECK(again["risk"] == trained["risk"]);
+  CHECK(again["read"]["classes"] == nlohmann::json{"1", "0"});
+  CHECK(again["read"]["other_classes"] == 1);
+  CHECK(eval("1,1,1\n").json()["misclassified"] == 0);
+  CHECK(eval("0,0\n1,1\n").json()["classes"] == nlohmann::json{1, 0});
+  CHECK(eval("0,0,dark\n1,1,light\n", {"--classes", "light,dark"}).json()["misclassified"] == 0);
+  check_refused(eval("0,0,0\n1,1,1\n", {"--classes", "0,1.0"}), {"trained with --classes '1,0'"});
+  check_refused(eval("0,0,2\n1,1,1\n"), {"no sample has the label '0'", "--classes"});
+}
+
 TEST_CASE("a run that diverges says so and overwrites nothing", "[train]") {
   const ScratchFolder folder;
   const ProgramRun run =
@@ -155,6 +204,9 @@ TEST_CASE("train refuses what it cannot or should not do", "[train]") {
   check_refused(run_squasher(train + Words{"--subnets", "1e7"}), {"weights"});
   check_refused(run_squasher(train + Words{"--test", folder.write("narrow.csv", "1,2\n")}), {"narrow.csv"});
   check_refused(run_squasher({"train", "regression", data, "-o", folder.path("./data.csv")}), {"same file"});
+  check_refused(run_squasher({"train", "regression", data, "-o", data + "/n.json", "--steps", "1e12"}),
+                {"cannot write"});
+  check_refused(run_squasher(train + Words{"--plot", folder.path("risk.png")}), {"SVG"});
   check_refused(run_squasher(train + Words{"--resume"}), {"network.json"});
 
   REQUIRE(run_squasher(train + Words{"--steps", "5"}).status == 0);

@@ -1,5 +1,7 @@
 #include "squasher/io/files.hpp"
 
+#include <unistd.h>
+
 #include "squasher/io/case_file.hpp"
 #include "squasher/io/model_file.hpp"
 #include "squasher/io/samples.hpp"
@@ -26,6 +28,35 @@ TEST_CASE("several files are written together or not at all") {
   CHECK(fs::is_symlink(folder.path("link")));
   CHECK(fs::status(old).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
   CHECK(read_file(folder.path("made/b")) == "other");
+}
+
+TEST_CASE("a link to a file that is not there yet stays a link") {
+  const ScratchFolder folder;
+  fs::create_symlink("made/target", folder.path("inner"));
+  fs::create_symlink("inner", folder.path("outer"));
+  write_file(folder.path("outer"), "new");
+  CHECK((fs::is_symlink(folder.path("outer")) && fs::is_symlink(folder.path("inner"))));
+  CHECK(folder.read("made/target") == "new");
+  fs::create_symlink("loop", folder.path("loop"));
+  CHECK_REFUSED(write_file(folder.path("loop"), "new"), "symbolic links");
+}
+
+TEST_CASE("a writable file in a read-only folder is refused in advance") {
+  const ScratchFolder folder;
+  const std::string file = folder.write("file", "old");
+  fs::permissions(file, fs::perms(0666));
+  fs::permissions(folder.path(), fs::perms(0555));
+  const uid_t user = geteuid();
+  constexpr uid_t nobody = 65534;
+  const bool is_bound = user != 0 || seteuid(nobody) == 0;  // Permissions do not bind root.
+  const std::string said = refusal([&] { check_writable(file); });
+  REQUIRE(seteuid(user) == 0);
+  fs::permissions(folder.path(), fs::perms::owner_all);
+  if (is_bound) {
+    CHECK_THAT(said, ContainsSubstring("no file can be made in"));
+  } else {
+    WARN("SKIPPED: root cannot become another user here");
+  }
 }
 
 TEST_CASE("a file that cannot be read is named with the reason") {

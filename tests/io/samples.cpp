@@ -45,7 +45,7 @@ TEST_CASE("a table gives the same samples however it was saved") {
       "0.1, -2, 1500.5\n3, 0.25, 1\n", "0.1|-2|1500.5\n3|0.25|1\n", "\"0.1\",\"-2\",\"1,500.50\"\n\"3\",\"0.25\",1\n",
       "\"0,1\",-2,\"1500,5\"\n3,\"0,25\",1\n", "\n\n0.1,-2,1500.5\n,,\n\n3,0.25,1\n\n",
       "a,b,y,\n0.1,-2,1500.5,\n3,0.25,1,,\n", ",a,b,y\n,0.1,-2,1500.5\n,3,0.25,1\n",
-      "Trial 7 of 2024,,\nYear,2024\n\na,b,y\nm,-,-\n0.1,-2,1500.5\n3,0.25,1\n",
+      "Trial 7 of 2024,,\nYear,next\n\na,b,y\nm,-,-\n0.1,-2,1500.5\n3,0.25,1\n",
       "# a b y\n0.1 -2 1500.5\n# 1 2 3\n3 0.25 1\n", "sep=;\n0,1;-2;1500,5\n3;0,25;1\n",
       "\"a, in\nmetres\",\"b \"\"2\"\"\",y\n0.1,-2,1500.5\n3,0.25,1\n", ",a,b,y\n0,0.1,-2,1500.5\n1,3,0.25,1\n",
       ",0,1,2\n0,0.1,-2,1500.5\n1,3,0.25,1\n", "\"a\" \"b\" \"y\"\n\"1\" 0.1 -2 1500.5\n\"2\" 3 0.25 1\n",
@@ -70,7 +70,7 @@ TEST_CASE("a damaged or ambiguous table is refused with its place, and no row is
       {"1,abc\n# note\n3,4\n", "line 1, column 2"},
       {"1;2.5\n3.5,4\n5.5,6\n", "line 1"},
       {"NaN,NaN\n3,4\n", "line 1"},
-      {"x,y\nfoo,bar\n1,2\nfoo,bar\n", "line 4"},
+      {"x,y\n1,2\nfoo,bar\n", "line 3"},
       {"1,2\n#N/A,4\n", "line 2, column 1"},
       {"1,2\r\n\r\n3,inf\r\n", "line 3, column 2"},
       {"1,2,3\n4,,6\n", "line 2, column 2: the cell is empty"},
@@ -83,6 +83,14 @@ TEST_CASE("a damaged or ambiguous table is refused with its place, and no row is
       {"x\n0,5\n1,25\n", "decimal or separate two columns"},
       {"0,1,2\n.5,.5,1\n.5,.5,1\n.5,.5,1\n.5,.5,1\n", "numbers of the columns"},
       {"1,2\n3,\"4\n", "line 2: a quote is never closed"},
+      {"1,2,\"5 inch\n3,4,x\n5,6,\"last\"\n", "line 1: a quote is never closed"},
+      {"Year,2024\na,y\n1,2\n", "--skip"},
+      {"a,y\nm,1\n1,2\n", "line 2, column 1"},
+      {"1,2\n#3,4\n", "line 2, column 1"},
+      {"1,2\n#DIV/0!,#DIV/0!\n", "line 2, column"},
+      {",a,y\n0,1,2\nTotal,1,2\n", "line 3: 'Total' looks like a row of totals"},
+      {",2,3\n1,2,3\n", "line 2, column 1: this column is empty in line 1"},
+      {"1,2,3,oops\n4,5,6,7\n", "line 1, column 4"},
       {"PK\x03\x04", "save a spreadsheet as CSV"},
   }));
   const std::string& content = text;
@@ -107,22 +115,32 @@ TEST_CASE("the label is the last column unless it is named, and may be absent") 
   CHECK(samples_of(text, {.label = "none"}).labels.empty());
   CHECK(samples_of(text, {}, {.inputs = 3}).labels.empty());
   CHECK(samples_of("0,1,2,label\n5,6,7,8\n", {.label = "label"}).inputs == exact_list({"5", "6", "7"}));
-  CHECK_REFUSED(samples_of(text, {.label = "z"}), "no column 'z': the header is 'id, Y, x'");
+  CHECK(samples_of("Year,2024\nx,y\n1,2", {.skip = 1}).labels == exact_list({"2"}));
+  CHECK(samples_of("1,2,0", {}, {.inputs = 2, .outputs = 3, .class_labels = true}).labels == exact_list({"0"}));
+  CHECK_REFUSED(samples_of(text, {.label = "z"}), "no column 'z': the header has 'id', 'Y', 'x'");
   CHECK_REFUSED(samples_of(text, {}, {.inputs = 1}), "line 2 has 3 columns, but a sample has 1 input");
   CHECK_REFUSED(samples_of(text, {}, {.inputs = 3, .labels_required = true}), "labels are needed");
 }
 
 TEST_CASE("names that a network was trained on choose the columns") {
-  const DataNeeds needs{.inputs = 2, .columns = parse_csv("y,a,b\n1,2,3", {.label = "y"}).columns};
+  const DataNeeds needs{.inputs = 2, .columns = parse_csv("y,a,b\n1,2,3", {.label = "y"}).reading.names()};
   REQUIRE(needs.columns == ColumnNames{{"a", "b"}, {"y"}});
-  for (const char* text : {"y,a,b\n1,2,3", "B,id,Y,A\n3,x,1,2", "b,a,target\n3,2,1", "p,q,r\n2,3,1", "2,3,1"}) {
+  for (const char* text : {"y,a,b\n1,2,3", "B,id,Y,A\n3,x,1,2", "# b,a,y\n3 2 1", "b;a;y\n3,2,1", "2,3,1"}) {
     CAPTURE(text);
     CHECK(samples_of(text, {}, needs).inputs == exact_list({"2", "3"}));
     CHECK(samples_of(text, {}, needs).labels == exact_list({"1"}));
   }
   CHECK(samples_of("id,b,a\n7,3,2", {}, needs).labels.empty());
-  CHECK_REFUSED(samples_of("b,c,y\n3,2,1", {}, needs), "lacks its input 'a'");
-  CHECK_REFUSED(samples_of("a,y\n2,1", {}, needs), "2 inputs");
+  CHECK(samples_of("b,a,target\n3,2,1", {}, needs).labels.empty());
+  CHECK(samples_of("p,q,r\n2,3,1", {.skip = 1}, needs).inputs == exact_list({"2", "3"}));
+  CHECK_REFUSED(samples_of("b,c,y\n3,2,1", {}, needs), "inputs are 'a', 'b', but the header has 'b', 'c', 'y'");
+  CHECK_REFUSED(samples_of("# p q r\n2 3 1", {}, needs), "the header has 'p', 'q', 'r'");
+  CHECK_REFUSED(samples_of("b (m) a (m) y\n3 2 1", {}, needs), "the header in line 1 has 5");
+  CHECK_REFUSED(samples_of("a,b,id,y\n2,3,7,1\n2,7,1", {}, needs), "line 3 has 3 columns");
+  CHECK_REFUSED(samples_of("a,b,y,id\n2,3,1,7\n2,1,8", {}, needs), "line 3 has 3 columns");
+  CHECK_REFUSED(samples_of("b,a,target\n3,2,1", {}, {.labels_required = true, .columns = needs.columns}),
+                "labels are 'y', but the header has 'b', 'a', 'target'");
+  CHECK_REFUSED(samples_of("p,q,id\n0,1,1", {}, {.inputs = 2, .columns = {{}, {"y"}}}), "labels are 'y'");
 }
 
 TEST_CASE("only a column of remarks is left out, and only if the others fit the model exactly") {
@@ -133,28 +151,26 @@ TEST_CASE("only a column of remarks is left out, and only if the others fit the 
     CHECK_REFUSED(samples_of(shifting, {}, {.inputs = 2}), "--ignore");
   }
   CHECK(samples_of("a,b,note,year\n1,2,new,2020", {}, {.inputs = 2, .columns = {{"a", "b"}, {"y"}}}).labels.empty());
-  CHECK_REFUSED(samples_of(text), "column 2 ('note'): this column holds text");
-  CHECK_REFUSED(samples_of(text, {}, {.inputs = 3}), "leave it out with --ignore");
+  CHECK_REFUSED(samples_of(text), "column 2 ('note'): \"first\" is not a number");
+  CHECK_REFUSED(samples_of(text, {}, {.inputs = 3}), "Leave out a column of text with --ignore");
   CHECK_REFUSED(samples_of("0,cat\n1,dog", {.image = {1, 1}}, {.images = true}), "--classes");
 }
 
 TEST_CASE("a sample that looks like a header of numbers is kept") {
   const DataOptions options{.classes = {"cat", "dog"}};
   for (const char* text : {"a,b,c,kind\n1,2,3,cat\n4,5,6,dog\n7,8,9,dog", "1,2,3,cat\n4,5,6,dog\n7,8,9,cat",
-                           "Data, of 2020\n0,1,2,kind\n1,2,3,cat\n4,5,6,dog\n7,8,9,dog"}) {
+                           "Data of 2020\n0,1,2,kind\n1,2,3,cat\n4,5,6,dog\n7,8,9,dog"}) {
     CAPTURE(text);
     CHECK(samples_of(text, options).inputs == exact_list({"1", "2", "3", "4", "5", "6", "7", "8", "9"}));
   }
 }
 
 TEST_CASE("a header of numbers is not taken for a sample") {
-  for (const char* text :
-       {"Time,Sensor,Sensor,Sensor\ns,1,2,3\n0,7,8,9", "# by pandas, 3 features, 1 row, v1\ntime,0,1,2\nann,7,8,9"}) {
-    CAPTURE(text);
-    CHECK(samples_of(text, {.ignored = "time"}, {.inputs = 3}).inputs == exact_list({"7", "8", "9"}));
-  }
+  CHECK(samples_of("# by pandas, 3 features, 1 row, v1\n,0,1,2\nann,7,8,9", {}, {.inputs = 3}).inputs ==
+        exact_list({"7", "8", "9"}));
+  CHECK_REFUSED(samples_of("Time,Sensor,Sensor,Sensor\ns,1,2,3\n0,7,8,9", {.ignored = "time"}), "line 2: this may be");
   CHECK_REFUSED(samples_of(",x,x,x\nrow,0,1,2\nA,7,8,9", {}, {.inputs = 3}), "line 2: this may be a sample");
-  CHECK_REFUSED(samples_of("a,b,c,y\n1,2,3,high\n4,5,6,7"), "line 2: this may be a sample");
+  CHECK_REFUSED(samples_of("a,b,c,y\n1,2,3,high\n4,5,6,7"), "line 2, column 4");
 }
 
 TEST_CASE("a header that contradicts the columns' positions is refused") {
@@ -197,6 +213,32 @@ TEST_CASE("written samples read back exactly") {
   CHECK(again.labels == samples.labels);
 }
 
+TEST_CASE("a large table reads alike on one thread and on several", "[threads]") {
+  const auto large_table = [](const std::string& note) {
+    std::string text = "x,y,note\n";
+    for (int i = 1; i <= 30'000; ++i) {
+      text += std::to_string(i) + ".5," + std::to_string(i % 3) + "," + (i > 20'000 ? note : "") + "\n";
+      if (i % 9000 == 0) text += "# a comment\n";
+    }
+    return text;
+  };
+  const std::string text = large_table(GENERATE("plain", "\"a line\n1,2,and another\""));
+  DataOptions options = GENERATE(DataOptions{.ignored = "3"}, DataOptions{.classes = {"2", "1"}, .ignored = "3"},
+                                 DataOptions{.limit = 12'345, .ignored = "3"});
+  const DataFile several = parse_csv(text, options);
+  options.threads = 1;
+  const DataFile one = parse_csv(text, options);
+  CHECK(one.reading.samples + one.reading.other_classes == std::min<std::size_t>(options.limit, 30'000));
+  CHECK((several.samples.inputs == one.samples.inputs && several.samples.labels == one.samples.labels));
+  CHECK(several.reading.lines_left_out == one.reading.lines_left_out);
+  CHECK(several.reading.other_classes == one.reading.other_classes);
+
+  std::string damaged = text;
+  damaged.replace(damaged.find("\n15000.5"), 2, "\n?");
+  CHECK_REFUSED(parse_csv(damaged, {.ignored = "3"}), "line 15002, column 1");
+  CHECK(parse_csv(damaged, {.limit = 14'999, .ignored = "3"}).reading.reached_limit);
+}
+
 TEST_CASE("a table just past a limit is refused") {
   std::string title;
   for (int line = 0; line < 1000; ++line) title += "text\n";
@@ -207,15 +249,16 @@ TEST_CASE("a table just past a limit is refused") {
 
 TEST_CASE("IDX bytes are pixels k/255, with classes, a limit and pooling") {
   const DataNeeds images{.images = true};
-  const Samples<Exact> first = parse_idx(three_images, three_labels, {.limit = 1});
+  const Samples<Exact> first = parse_idx(three_images, three_labels, {.limit = 1}).samples;
   CHECK(first.inputs == exact_list({"0", "1/5", "2/5", "1"}));
   CHECK(first.labels == exact_list({"7"}));
 
-  const Samples<Exact> pair = parse_idx(three_images, three_labels, {.classes = {"5", "2"}, .pool = 2}, images);
+  const Samples<Exact> pair = parse_idx(three_images, three_labels, {.classes = {"5", "2"}, .pool = 2}, images).samples;
   CHECK(pair.inputs == exact_list({"10/1020", "1"}));
   CHECK(pair.labels == exact_list({"1", "0"}));
   CHECK(pair.image == ImageSize{1, 1});
-  CHECK(parse_idx(three_images, three_labels, {.classes = {"5", "2"}, .limit = 1}).inputs[0] == Exact::parse("1/255"));
+  CHECK(parse_idx(three_images, three_labels, {.classes = {"5", "2"}, .limit = 1}).samples.inputs[0] ==
+        Exact::parse("1/255"));
 }
 
 TEST_CASE("a wrong IDX file is refused before anything is allocated") {
@@ -240,5 +283,7 @@ TEST_CASE("gzipped files are unpacked, and IDX labels are found beside their ima
   write_gzipped(folder.path("table.csv.gz"), "1,2\n");
   CHECK(read_samples(folder.path("table.csv.gz")).labels == exact_list({"2"}));
   const std::string whole = folder.read("table.csv.gz");
+  CHECK(read_samples(folder.write("twice.gz", whole + whole)).labels == exact_list({"2", "2"}));
+  CHECK_REFUSED(read_samples(folder.write("more.gz", whole + "3,4\n")), "follow the gzip data");
   CHECK_REFUSED(read_samples(folder.write("cut.gz", whole.substr(0, whole.size() - 3))), "damaged or cut off");
 }

@@ -30,6 +30,11 @@ struct OutputFile {
 void write_files(const std::vector<OutputFile>& files);
 void write_file(const std::filesystem::path& path, std::string content);
 
+/// Where writing to `path` ends up, past all links, whether or not a file is there yet.
+[[nodiscard]] std::filesystem::path output_place(const std::filesystem::path& path);
+/// A device, a pipe or an open descriptor such as /dev/stdout, which is written to and never replaced.
+[[nodiscard]] bool is_stream(const std::filesystem::path& path);
+
 /// Throws the InputError that writing there would, as far as it can be foreseen. Call it before a long computation.
 void check_writable(const std::filesystem::path& path);
 

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "cli/columns.hpp"
+#include "cli/output_places.hpp"
 #include "squasher/io/condition_plot.hpp"
 #include "squasher/io/files.hpp"
 
@@ -69,6 +70,7 @@ Option plot_option() { return option("--plot", "FILE.svg", "Plot each condition'
 
 void save_plot(const Arguments& arguments, const std::string& title, std::span<const ConditionAtN> conditions,
                const Integer& n, const std::optional<Integer>& n0) {
+  check_ending(arguments, "--plot", "SVG", {".svg"});
   if (arguments.has("--plot")) write_file(arguments.text("--plot"), to_svg(condition_plot(title, conditions, n, n0)));
 }
 

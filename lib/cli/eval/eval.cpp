@@ -29,16 +29,15 @@ ExitStatus run(const Arguments& arguments) {
                                                : Accuracy::digits(digits),
                                .gradient = arguments.has("--gradient"),
                                .threads = arguments.threads()};
-  const DataOptions data = data_options_from(arguments);
 
-  const auto [model, columns, training] = read_model_file(arguments.text("MODEL"), data.numbers);
+  const auto [model, columns, training] = read_model_file(arguments.text("MODEL"), numbers_from(arguments));
   DataNeeds needs = needs_of(model.shape());
   needs.columns = columns;
   needs.labels_required = options.gradient;
-  const Samples<Exact> samples = read_samples(arguments.text("DATA"), data, needs);
+  const auto [samples, reading] = read_and_tell(arguments.text("DATA"), data_options_from(arguments, training), needs);
 
   if (!arguments.has("--pool")) check_not_pooled_in_training(training, samples.image);
-  const Evaluation result{model, samples, enclose(model, samples, options), digits};
+  const Evaluation result{model, samples, reading, enclose(model, samples, options), digits};
   if (arguments.json()) {
     print_json(result);
   } else {
@@ -51,7 +50,7 @@ const Registration registration(
     {.name = "eval",
      .summary = "Enclose a network's outputs, risk and gradient on data",
      .options = std::vector{positional("MODEL", "A network file or an ONNX model"),
-                            positional("DATA", "A CSV or IDX file, with or without labels; - for standard input"),
+                            positional("DATA", "A CSV, .npy or IDX file, with or without labels; - for standard input"),
                             flag("--gradient", "Also enclose the gradient of the risk"),
                             option("--digits", "D", "Raise the precision until each value has D correct digits", "6"),
                             option("--bits", "B", "Work with B bits instead, whatever that gives")} +

@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "cli/data_options.hpp"
 #include "squasher/io/model_file.hpp"
 #include "squasher/learning/estimators.hpp"
 
@@ -115,6 +116,7 @@ void print_json(const Evaluation& result) {
   };
 
   json.begin_object().field("samples", result.sample_count()).field("outputs_per_sample", result.shape().outputs());
+  write_reading(json, "read", result.reading);
   if (result.model.softmax) json.field("logits", true);
   json.field("bits", result.values.bits.value).key("outputs").begin_array();
   for (const Interval& output : result.values.outputs) write(output);

@@ -4,6 +4,7 @@
 
 #include "squasher/evaluate/classifier.hpp"
 #include "squasher/evaluate/enclose.hpp"
+#include "squasher/io/samples.hpp"
 
 namespace squasher::cli {
 
@@ -11,6 +12,7 @@ namespace squasher::cli {
 struct Evaluation {
   const Model& model;
   const Samples<Exact>& samples;
+  const Reading& reading;
   Enclosures values;
   /// The digits asked for; 0 if the precision was fixed instead.
   int digits;

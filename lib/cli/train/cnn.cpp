@@ -56,8 +56,7 @@ const Estimator estimator = {
 const Registration registration(
     {.name = "train cnn",
      .summary = "Fit the CNN paper's classifier to images of two classes",
-     .options = train_options(estimator) + image_options() +
-                std::vector{option("--test-labels", "FILE", "The IDX file of test labels (default as for --labels)")},
+     .options = train_options(estimator) + image_options(),
      .example = "squasher train cnn images.csv --image 6x6 -o network.json\n"
                 "squasher train cnn train-images-idx3-ubyte.gz --test t10k-images-idx3-ubyte.gz \\\n"
                 "    --classes 1,8 --limit 500 --pool 4 -o network.json",

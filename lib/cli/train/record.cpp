@@ -5,6 +5,7 @@
 #include <cmath>
 #include <string_view>
 
+#include "cli/data_options.hpp"
 #include "scalars/exact/stable_hash.hpp"
 
 namespace squasher::cli {
@@ -42,8 +43,16 @@ TrainingRecord TrainingRecord::from_fields(const Fields& fields) {
   return record;
 }
 
+void TrainingRecord::note_data_options(const DataOptions& options, ImageSize pooled) {
+  if (!options.classes.empty()) reading["classes"] = options.classes[0] + "," + options.classes[1];
+  if (options.pool == 1) return;
+  reading["pool"] = std::to_string(options.pool);
+  reading["image"] = image_text({pooled.rows * options.pool, pooled.columns * options.pool});
+}
+
 TrainingRecord::Fields TrainingRecord::to_fields() const {
   Fields fields = start;
+  fields.insert(reading.begin(), reading.end());
   fields["steps"] = std::to_string(steps);
   fields["steps_done"] = std::to_string(state->steps_done);
   fields["step"] = Exact(state->step).to_string();

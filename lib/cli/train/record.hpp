@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "squasher/io/samples.hpp"
 #include "squasher/learning/descent.hpp"
 #include "squasher/networks/network.hpp"
 
@@ -25,6 +26,10 @@ struct TrainingRecord {
   std::string data = {};
   /// The options that made the start, as typed: "--seed" and "7".
   Fields start = {};
+  /// How the samples were read, as far as `eval` must read others alike: "classes", "pool" and "image".
+  Fields reading = {};
+
+  void note_data_options(const DataOptions& options, ImageSize pooled);
 
   /// Throws InputError if a field is missing or damaged.
   [[nodiscard]] static TrainingRecord from_fields(const Fields& fields);

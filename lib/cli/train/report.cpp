@@ -5,12 +5,14 @@
 #include <iostream>
 
 #include "cli/columns.hpp"
+#include "cli/data_options.hpp"
 #include "io/text.hpp"
 #include "squasher/evaluate/enclose.hpp"
 
 namespace squasher::cli {
 
-void print_json(const Report& report, const TrainingRecord& record, const Shape& shape) {
+void print_json(const Report& report, const TrainingRecord& record, const Shape& shape, const DataFile& data,
+                const std::optional<DataFile>& test) {
   JsonWriter json(std::cout);
   json.begin_object().field("end", to_string(report.end)).field("steps", std::to_string(record.state->steps_done));
   json.field("step", record.state->step).field("subnets", shape.subnets()).field("weights", shape.weight_count());
@@ -20,6 +22,8 @@ void print_json(const Report& report, const TrainingRecord& record, const Shape&
   if (report.test_mistakes) {
     json.field("test_error", report.test_mistakes->rate()).field("test_undecided", report.test_mistakes->undecided);
   }
+  write_reading(json, "read", data.reading);
+  if (test) write_reading(json, "test_read", test->reading);
   json.end_object();
 }
 
@@ -44,7 +48,7 @@ void print_text(const Report& report, const TrainingRecord& record, const Networ
 }
 
 Report assess(DescentEnd end, const NetworkFile& file, const Samples<Exact>& samples,
-              const std::optional<Samples<Exact>>& test, unsigned threads) {
+              const std::optional<DataFile>& test, unsigned threads) {
   Report report{end};
   if (end == DescentEnd::diverged) return report;
   const bool classifies = file.network.shape.kind() == NetworkKind::convolutional;
@@ -53,9 +57,9 @@ Report assess(DescentEnd end, const NetworkFile& file, const Samples<Exact>& sam
   if (classifies) report.mistakes = count_mistakes(fit.outputs, samples.labels);
   if (!test || end == DescentEnd::stopped) return report;
 
-  const Enclosures prediction = enclose(file.network, *test, {.threads = threads}, file.scaling);
+  const Enclosures prediction = enclose(file.network, test->samples, {.threads = threads}, file.scaling);
   if (classifies) {
-    report.test_mistakes = count_mistakes(prediction.outputs, test->labels);
+    report.test_mistakes = count_mistakes(prediction.outputs, test->samples.labels);
   } else {
     report.test_risk = prediction.risk;
   }

@@ -6,6 +6,7 @@
 
 #include "cli/train/record.hpp"
 #include "squasher/io/model_file.hpp"
+#include "squasher/io/samples.hpp"
 #include "squasher/learning/estimators.hpp"
 
 namespace squasher::cli {
@@ -19,9 +20,10 @@ struct Report {
 };
 
 [[nodiscard]] Report assess(DescentEnd end, const NetworkFile& file, const Samples<Exact>& samples,
-                            const std::optional<Samples<Exact>>& test, unsigned threads);
+                            const std::optional<DataFile>& test, unsigned threads);
 
-void print_json(const Report& report, const TrainingRecord& record, const Shape& shape);
+void print_json(const Report& report, const TrainingRecord& record, const Shape& shape, const DataFile& data,
+                const std::optional<DataFile>& test);
 void print_text(const Report& report, const TrainingRecord& record, const NetworkFile& file, const std::string& path);
 
 }  // namespace squasher::cli

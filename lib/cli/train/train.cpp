@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <iostream>
 #include <optional>
 
 #include "cli/data_options.hpp"
 #include "cli/output_places.hpp"
+#include "cli/train/checkpoint.hpp"
 #include "cli/train/record.hpp"
 #include "cli/train/report.hpp"
 #include "cli/train/watch.hpp"
@@ -25,34 +27,33 @@ constexpr std::string_view fast_forward_hint =
     "'squasher fast-forward' encloses any number of the regression paper's steps, on a planted network";
 
 /// Fails before the run if a result could not be saved, or would replace another of the user's files.
-void check_outputs(const Arguments& arguments, const Estimator& estimator) {
-  std::vector<std::string_view> others = {"DATA", "--test"};
-  if (estimator.kind == NetworkKind::convolutional) others.insert(others.end(), {"--labels", "--test-labels"});
-  for (const std::string_view output : {"--output", "--plot"}) {
-    if (!arguments.has(output)) continue;
-    check_output_place(arguments, arguments.text(output), others);
+void check_outputs(const Arguments& arguments, const Checkpoint& checkpoint) {
+  check_ending(arguments, "--plot", "SVG", {".svg"});
+  std::vector<std::string_view> others = {"DATA", "--test", "--labels", "--test-labels"};
+  const auto check = [&](const std::filesystem::path& output) {
+    check_output_place(arguments, output, others);
     for (const std::string_view data : {"DATA", "--test"}) {
       if (!arguments.has(data)) continue;
-      check_distinct(arguments.text(output), labels_beside(arguments.text(data)),
-                     fmt::format("the labels of {}", data));
+      check_distinct(output, labels_beside(arguments.text(data)), fmt::format("the labels of {}", data));
     }
-    others.push_back(output);
-  }
+  };
+  if (arguments.has("--plot")) check(arguments.text("--plot"));
+  others.emplace_back("--plot");
+  check(arguments.text("--output"));
+  if (!checkpoint.path().empty()) check(checkpoint.path());
 }
 
-std::optional<Samples<Exact>> read_test_samples(const Arguments& arguments, const NetworkFile& file) {
+std::optional<DataFile> read_test_data(const Arguments& arguments, DataOptions options, const NetworkFile& file) {
   if (!arguments.has("--test")) return std::nullopt;
   const Shape& shape = file.network.shape;
-  DataOptions options = data_options_from(arguments);
   options.limit = DataOptions().limit;
-  const bool has_labels_file = shape.kind() == NetworkKind::convolutional && arguments.has("--test-labels");
-  options.labels_file = has_labels_file ? arguments.text("--test-labels") : "";
+  options.labels_file = arguments.has("--test-labels") ? arguments.text("--test-labels") : "";
   DataNeeds needs = needs_of(shape);
   needs.labels_required = true;
   needs.columns = file.columns;
-  Samples<Exact> samples = read_samples(arguments.text("--test"), options, needs);
-  static_cast<void>(shape.inputs(samples.image));  // Throws now, and not after the run, if a window does not fit.
-  return samples;
+  DataFile test = read_and_tell(arguments.text("--test"), options, needs);
+  static_cast<void>(shape.inputs(test.samples.image));  // Throws now, and not after the run, if a window does not fit.
+  return test;
 }
 
 TrainingRecord resumed_record(const Arguments& arguments, const Estimator& estimator, const NetworkFile& file) {
@@ -89,29 +90,49 @@ void follow_options(const Arguments& arguments, TrainingRecord& record) {
 
 /// Trains, and saves the network and the plot unless the descent diverges.
 DescentEnd descend_and_save(const Arguments& arguments, const Samples<double>& samples, NetworkFile& file,
-                            TrainingRecord& record) {
+                            TrainingRecord& record, Checkpoint& checkpoint) {
+  // A frozen descent shows only the outer weights, which are the last.
+  const auto update_file = [&](std::span<const double> weights, const DescentState<double>& state) {
+    std::ranges::transform(weights, std::span(file.network.weights).last(weights.size()).begin(),
+                           [](double weight) { return Exact(weight); });
+    record.state = state;
+    file.training = record.to_fields();
+  };
   const double label_unit = file.scaling.label.empty() ? 1 : file.scaling.label.front().scale.to_double();
   DescentWatch watch(record.steps, label_unit * label_unit);
+  const auto observe = [&](const DescentProgress<double>& progress) {
+    if (checkpoint.is_due(progress.risk)) {
+      update_file(progress.weights, progress.state);
+      checkpoint.save(file);
+    }
+    return watch.observe(progress);
+  };
   Network<double> network = convert<double>(file.network);
-  const TrainResult<double> result =
-      train(network, samples,
-            {.steps = record.steps,
-             .state = record.state,
-             .frozen = record.frozen,
-             .threads = arguments.threads(),
-             .observer = [&](const DescentProgress<double>& progress) { return watch.observe(progress); }});
+  const TrainResult<double> result = train(network, samples,
+                                           {.steps = record.steps,
+                                            .state = record.state,
+                                            .frozen = record.frozen,
+                                            .threads = arguments.threads(),
+                                            .observer = observe});
   record.state = result.state;
   if (result.end == DescentEnd::diverged) return result.end;
 
-  file.network.weights = convert_all<Exact>(network.weights);
-  file.training = record.to_fields();
-  if (const std::size_t pool = data_options_from(arguments).pool; pool > 1) {
-    file.training["pool"] = std::to_string(pool);
-    file.training["image"] = image_text({samples.image.rows * pool, samples.image.columns * pool});
-  }
+  update_file(network.weights, result.state);
   write_network(arguments.text("--output"), file);
+  checkpoint.remove();
   if (arguments.has("--plot")) write_file(arguments.text("--plot"), to_svg(watch.risk_plot()));
   return result.end;
+}
+
+/// The run that --resume goes on with: the checkpoint if there is one, since every run that saves removes it.
+NetworkFile read_saved_run(const std::string& path, const Checkpoint& checkpoint, const Estimator& estimator) {
+  const bool was_cut_off = checkpoint.exists();
+  NetworkFile file = read_network(was_cut_off ? checkpoint.path().string() : path);
+  if (file.network.shape.kind() != estimator.kind) {
+    throw InputError(fmt::format("{} holds another kind of network; leave out --resume", path));
+  }
+  if (was_cut_off) std::cerr << fmt::format("squasher: going on from {}\n", checkpoint.path().string());
+  return file;
 }
 
 }  // namespace
@@ -121,6 +142,7 @@ std::vector<Option> train_options(const Estimator& estimator) {
              positional("DATA", "The training samples"),
              required("-o,--output", "NETWORK", "Where to save the network"),
              option("--test", "DATA", "Samples to test on, read like DATA but without --limit"),
+             option("--test-labels", "FILE", "As --labels, for the test samples"),
              option("--steps", "T", "Gradient steps in all", std::to_string(estimator.default_steps)),
              option("--step", "S", "A constant step size (default from the curvature, halved if the risk rises)"),
              flag("--frozen", "Train only the outer weights, which is far faster"),
@@ -132,20 +154,22 @@ std::vector<Option> train_options(const Estimator& estimator) {
 
 ExitStatus run_training(const Arguments& arguments, const Estimator& estimator) {
   const std::string& path = arguments.text("--output");
-  check_outputs(arguments, estimator);
-  const auto [raw, columns] = read_data(arguments.text("DATA"), data_options_from(arguments),
-                                        {.labels_required = true, .images = estimator.kind != NetworkKind::parallel});
+  Checkpoint checkpoint(path);
+  check_outputs(arguments, checkpoint);
+  const bool resumes = arguments.has("--resume");
+  std::optional<NetworkFile> saved;
+  if (resumes) saved = read_saved_run(path, checkpoint, estimator);
+  const DataOptions options = resumes ? data_options_from(arguments, saved->training) : data_options_from(arguments);
+  const DataFile data = read_and_tell(arguments.text("DATA"), options,
+                                      {.labels_required = true, .images = estimator.kind != NetworkKind::parallel});
+  const Samples<Exact>& raw = data.samples;
   if (arguments.has("--theorem")) {
     throw InputError(fmt::format("{}.\nThat schedule is not run: leave out --theorem for practical sizes.\n{}.",
                                  estimator.describe_theorem(arguments, raw), fast_forward_hint));
   }
 
-  const bool resumes = arguments.has("--resume");
-  NetworkFile file = resumes ? read_network(path) : estimator.start(arguments, raw);
-  if (file.network.shape.kind() != estimator.kind) {
-    throw InputError(fmt::format("{} holds another kind of network; leave out --resume", path));
-  }
-  if (!resumes) file.columns = columns;
+  NetworkFile file = resumes ? std::move(*saved) : estimator.start(arguments, raw);
+  if (!resumes) file.columns = data.reading.names();
   const Samples<double> samples = scale_samples(raw, file.scaling);
   TrainingRecord record = resumes ? resumed_record(arguments, estimator, file)
                                   : TrainingRecord{.steps = estimator.default_steps,
@@ -155,12 +179,13 @@ ExitStatus run_training(const Arguments& arguments, const Estimator& estimator) 
     throw InputError(fmt::format("{} was trained on other samples; give the same data and options as then", path));
   }
   follow_options(arguments, record);
-  const std::optional<Samples<Exact>> test = read_test_samples(arguments, file);
+  record.note_data_options(options, raw.image);
+  const std::optional<DataFile> test = read_test_data(arguments, options, file);
 
-  const DescentEnd end = descend_and_save(arguments, samples, file, record);
+  const DescentEnd end = descend_and_save(arguments, samples, file, record, checkpoint);
   if (end == DescentEnd::diverged) {
-    std::cerr << fmt::format("squasher: the descent diverged by step {}, and nothing was written; {}\n",
-                             record.state->steps_done,
+    std::cerr << fmt::format("squasher: the descent diverged by step {}, and {} was not written; {}\n",
+                             record.state->steps_done, path,
                              record.state->rule == StepRule::constant ? "lower --step, or leave it out"
                                                                       : "take a narrower range for the start");
   } else if (end == DescentEnd::stopped) {
@@ -169,7 +194,7 @@ ExitStatus run_training(const Arguments& arguments, const Estimator& estimator) 
   }
   const Report report = assess(end, file, raw, test, arguments.threads());
   if (arguments.json()) {
-    print_json(report, record, file.network.shape);
+    print_json(report, record, file.network.shape, data, test);
   } else if (end != DescentEnd::diverged) {
     print_text(report, record, file, path);
   }

@@ -83,6 +83,7 @@ ExitStatus run(const Arguments& arguments) {
                            arguments.threads()};
   const bool one_case = arguments.has("--case");
   if (one_case && arguments.has("--save-cases")) throw InputError("--case is saved already; leave out --save-cases");
+  check_ending(arguments, "--report", "HTML", {".html", ".htm"});
   if (arguments.has("--report")) check_output_place(arguments, arguments.text("--report"), {"--case"});
   if (arguments.has("--save-cases"))
     check_writable(std::filesystem::path(arguments.text("--save-cases")) / "case.json");

@@ -10,11 +10,9 @@
 namespace squasher::csv {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-std::size_t leading_digits(std::string_view text) { return std::min(text.find_first_not_of(digits), text.size()); }
+std::size_t leading_digits(std::string_view text) {
+  return std::ranges::find_if(text, [](char c) { return c < '0' || c > '9'; }) - text.begin();
+}
 
 /// Removes `prefix` if the text starts with it.
 bool take(std::string_view& text, std::string_view prefix) {
@@ -39,64 +37,63 @@ void take_groups(std::string_view& text, std::string_view other_mark, std::strin
   }
 }
 
-/// The cell as `Exact::parse` wants it, or nothing if it is no number with this mark.
-std::optional<std::string> plain_form(std::string_view cell, DecimalMark mark) {
+/// The cell as `Exact::parse` wants it, if it is a number with this mark.
+std::string plain_form(std::string_view cell, DecimalMark mark) {
+  constexpr std::string_view minus = "\u2212";
   if (equal_ignoring_case(cell, "true")) return "1";
   if (equal_ignoring_case(cell, "false")) return "0";
   const bool comma = mark == DecimalMark::comma;
-  std::string plain = take(cell, "-") || take(cell, "\u2212") ? "-" : take(cell, "+") ? "+" : "";
+  std::string plain = take(cell, "-") || take(cell, minus) ? "-" : take(cell, "+") ? "+" : "";
   take_groups(cell, comma ? "." : ",", plain);
-  if (comma && (cell.find('.') != std::string_view::npos || cell == ",")) return std::nullopt;
+  if (comma && cell.find('.') != std::string_view::npos) return {};
   if (comma && take(cell, ",")) plain += '.';
-  plain += cell;
-  return Exact::try_parse(plain) ? std::optional(plain) : std::nullopt;
+  const std::size_t exponent_sign = cell.find(minus);
+  plain += cell.substr(0, exponent_sign);
+  if (exponent_sign != std::string_view::npos) plain.append("-").append(cell.substr(exponent_sign + minus.size()));
+  return plain;
 }
 
+bool is_number(std::string_view cell, DecimalMark mark) { return Exact::try_parse(plain_form(cell, mark)).has_value(); }
+
 bool is_broken_number(std::string_view cell) {
-  if (cell.starts_with('#') && cell.size() > 1) return true;
+  if (cell.starts_with('#')) return cell == "#N/A" || cell.ends_with('!') || cell.ends_with('?');
   static_cast<void>(take(cell, "-") || take(cell, "+"));
-  for (const char* marker : {"?", "nan", "na", "n/a", "null", "none", "inf", "infinity"}) {
-    if (equal_ignoring_case(cell, marker)) return true;
-  }
-  const bool has_other_separator = cell.find_first_of(";,| \t") != std::string_view::npos && leading_digits(cell) > 0;
-  if (has_other_separator && cell.find_first_not_of("0123456789+-.eE;,| \t") == std::string_view::npos) return true;
-  const std::string_view rest = cell.substr(leading_digits(cell));
-  return rest.size() > 1 && (rest[0] == '.' || rest[0] == ',') && is_digit(rest[1]) &&
-         rest.find(' ') == std::string_view::npos;
+  return is_one_of(cell, {"?", "nan", "na", "n/a", "null", "none", "inf", "infinity"}) ||
+         (leading_digits(cell) > 0 && cell.find_first_of(".;,|\t") != std::string_view::npos &&
+          cell.find_first_not_of("0123456789+-.eE;,| \t") == std::string_view::npos);
 }
 
 }  // namespace
 
 CellKind kind_of(std::string_view cell) {
   if (cell.empty()) return CellKind::empty;
-  if (plain_form(cell, DecimalMark::point) || plain_form(cell, DecimalMark::comma)) return CellKind::number;
+  if (is_number(cell, DecimalMark::point) || is_number(cell, DecimalMark::comma)) return CellKind::number;
   return is_broken_number(cell) ? CellKind::broken_number : CellKind::word;
 }
 
 DecimalMark mark_shown_by(std::string_view cell) {
   if (cell.find_first_of(".,") == std::string_view::npos) return DecimalMark::unknown;
-  const bool point = plain_form(cell, DecimalMark::point).has_value();
-  const bool comma = plain_form(cell, DecimalMark::comma).has_value();
+  const bool point = is_number(cell, DecimalMark::point);
+  const bool comma = is_number(cell, DecimalMark::comma);
   return point == comma ? DecimalMark::unknown : point ? DecimalMark::point : DecimalMark::comma;
 }
 
-Exact read_cell(std::string_view cell, DecimalMark mark, Numbers numbers) {
-  if (mark != DecimalMark::comma) {
-    if (std::optional<Exact> value = Exact::try_parse(cell)) {
-      return numbers == Numbers::exact ? std::move(*value) : Exact::parse_binary64(cell);
-    }
+Exact read_cell(std::string_view cell, DecimalMark mark) {
+  std::optional<Exact> value = mark == DecimalMark::comma ? std::nullopt : Exact::try_parse(cell);
+  if (value) return std::move(*value);
+  const std::string plain = plain_form(cell, mark);
+  value = Exact::try_parse(plain);
+  if (value && mark == DecimalMark::unknown && cell.find(',') != std::string_view::npos) {
+    throw InputError(fmt::format("the comma in {} may be decimal or mark thousands; write {} or add a 0 at its end",
+                                 quote(cell), plain));
   }
+  if (value) return std::move(*value);
   if (cell.empty()) throw InputError("the cell is empty; fill it in or remove the row");
-  const std::optional<std::string> plain = plain_form(cell, mark);
-  if (plain && mark == DecimalMark::unknown && cell.find(',') != std::string_view::npos) {
-    throw InputError(fmt::format("the comma in {0} may be decimal or mark thousands; write {1} or add a 0 at its end",
-                                 quote(cell), *plain));
-  }
-  if (!plain && kind_of(cell) == CellKind::number) {
+  if (kind_of(cell) == CellKind::number) {
     throw InputError(fmt::format("{} does not fit the decimal {} of the cells before it; use one mark throughout",
                                  quote(cell), mark == DecimalMark::comma ? "comma" : "point"));
   }
-  return parse_number(plain ? *plain : cell, numbers);
+  return Exact::parse(cell);  // It says what is wrong.
 }
 
 }  // namespace squasher::csv

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "squasher/io/numbers.hpp"
+#include "squasher/scalars/exact.hpp"
 
 namespace squasher::csv {
 
@@ -24,6 +24,6 @@ enum class CellKind {
 [[nodiscard]] DecimalMark mark_shown_by(std::string_view cell);
 
 /// While the mark is unknown a point is decimal, and a comma an InputError. True and false are 1 and 0.
-[[nodiscard]] Exact read_cell(std::string_view cell, DecimalMark mark, Numbers numbers);
+[[nodiscard]] Exact read_cell(std::string_view cell, DecimalMark mark);
 
 }  // namespace squasher::csv

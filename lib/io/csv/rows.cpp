@@ -1,59 +1,20 @@
 #include "io/csv/rows.hpp"
 
-#include <csv.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <memory>
+#include <cstring>
 #include <new>
 
 #include "io/text.hpp"
+#include "squasher/io/samples.hpp"
 
 namespace squasher::csv {
-namespace {
 
-bool starts_comment(std::string_view line) {
-  if (!line.starts_with('#')) return false;
-  const auto is_capital = [&](std::size_t at) { return at < line.size() && line[at] >= 'A' && line[at] <= 'Z'; };
-  const bool is_error_value = (is_capital(1) && (is_capital(2) || line.substr(2).starts_with('/'))) ||
-                              (line.starts_with("###") && line.find_first_of("0123456789") != std::string_view::npos);
-  return !is_error_value;
-}
-
-/// What libcsv has passed on of one row: the cells, one after the other, and where each ends.
-struct QuotedRow {
-  std::string& text;
-  std::vector<std::size_t> ends = {};
-  bool is_complete = false;
-
-  static void add_cell(void* cell, std::size_t size, void* self) {
-    auto& row = *static_cast<QuotedRow*>(self);
-    if (size > 0) row.text.append(static_cast<const char*>(cell), size);
-    if (row.ends.size() <= Rows::max_columns) row.ends.push_back(row.text.size());
-  }
-  static void complete(int /*terminator*/, void* self) { static_cast<QuotedRow*>(self)->is_complete = true; }
-};
-
-}  // namespace
-
-Rows::Rows(std::string_view text, char separator, std::size_t first_line)
-    : text_(text), separator_(separator), next_line_(first_line) {}
-
-bool Rows::next() {
-  cells_.clear();
-  while (cells_.empty() && at_ < text_.size()) {
-    row_start_ = at_;
-    line_ = next_line_;
-    const std::string_view line = take_line();
-    is_comment_ = starts_comment(line);
-    if (is_comment_ || line.find('"') == std::string_view::npos) {
-      split_plain(line.substr(is_comment_ ? 1 : 0));
-    } else {
-      split_quoted(line);
-    }
-    while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
-  }
-  return !cells_.empty();
+Rows::Rows(std::string_view text, char separator, std::size_t first_line) : text_(text), next_line_(first_line) {
+  csv_init(&parser_, 0);
+  csv_set_delim(&parser_, static_cast<unsigned char>(separator));
+  csv_set_blk_size(&parser_, 1 << 16);
 }
 
 std::string_view Rows::take_line() {
@@ -66,48 +27,63 @@ std::string_view Rows::take_line() {
   return line;
 }
 
-void Rows::add_cell(std::string_view cell) {
-  if (cells_.size() == max_columns) throw InputError(fmt::format("line {}: more than {} columns", line_, max_columns));
-  cell = trim(cell);
-  if (separator_ != ' ' || !cell.empty()) cells_.push_back(cell);
-}
-
-/// Without quotes a row is just cut at its separators, which is several times as fast as libcsv.
-void Rows::split_plain(std::string_view line) {
-  const bool has_tabs = separator_ == ' ' && line.find('\t') != std::string_view::npos;
-  while (true) {
-    const std::size_t end = has_tabs ? line.find_first_of(" \t") : line.find(separator_);
-    add_cell(line.substr(0, end));
-    if (end == std::string_view::npos) return;
-    line.remove_prefix(end + 1);
-  }
-}
-
-void Rows::split_quoted(std::string_view line) {
-  csv_parser state{};
-  csv_init(&state, 0);
-  const std::unique_ptr<csv_parser, void (*)(csv_parser*)> parser(&state, csv_free);
-  csv_set_delim(parser.get(), static_cast<unsigned char>(separator_));
-  csv_set_blk_size(parser.get(), 1 << 16);
-  if (separator_ == ' ') csv_set_space_func(parser.get(), [](unsigned char c) { return static_cast<int>(c == '\t'); });
-
-  unquoted_.clear();
-  QuotedRow row{unquoted_};
-  while (true) {  // A quoted cell may go on for several lines.
-    for (const std::string_view piece : {line, std::string_view("\n")}) {
-      const std::size_t taken =
-          csv_parse(parser.get(), piece.data(), piece.size(), QuotedRow::add_cell, QuotedRow::complete, &row);
-      if (taken != piece.size()) throw std::bad_alloc();
+bool Rows::next() {
+  const auto may_be_blank = [](char c) { return static_cast<signed char>(c) <= ' '; };
+  cells_.clear();
+  while (cells_.empty() && at_ < text_.size()) {
+    split_row();
+    if (ends_.size() > max_table_columns + 1) {
+      throw InputError(fmt::format("line {}: more than {} columns", line_, max_table_columns));
     }
-    if (row.is_complete) break;
-    if (at_ == text_.size()) throw InputError(fmt::format("line {}: a quote is never closed", line_));
-    line = take_line();
+    for (std::size_t i = 1; i < ends_.size(); ++i) {
+      const std::string_view cell(&content_[ends_[i - 1]], ends_[i] - ends_[i - 1]);
+      const bool is_trim = cell.empty() || !(may_be_blank(cell.front()) || may_be_blank(cell.back()));
+      cells_.push_back(is_trim ? cell : trim(cell));
+    }
+    width_ = cells_.size();
+    while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
   }
-  std::size_t start = 0;
-  for (const std::size_t end : row.ends) {
-    add_cell(std::string_view(unquoted_).substr(start, end - start));
-    start = end;
+  return !cells_.empty();
+}
+
+void Rows::split_row() {
+  line_ = next_line_;
+  ends_.assign(1, 0);
+  is_complete_ = false;
+  csv_set_opts(&parser_, CSV_REPALL_NL);
+  feed(row_ = take_line());
+  if (row_.starts_with('#')) csv_fini(&parser_, add_cell, end_row, this);  // A comment's quotes need not close.
+  while (!is_complete_) {
+    feed("\n");
+    if (is_complete_) break;
+    if (at_ == text_.size()) throw InputError(fmt::format("line {}: a quote is never closed", line_));
+    // A quoted cell goes on. If a later cell's opening quote could close it, it would swallow the rows between.
+    csv_set_opts(&parser_, CSV_STRICT);
+    const std::string_view more = take_line();
+    row_ = {row_.data(), more.data() + more.size()};
+    feed(more);
   }
 }
+
+void Rows::feed(std::string_view piece) {
+  if (content_.size() < row_.size()) content_.resize(row_.size());
+  std::string spaced;
+  if (parser_.delim_char == ' ' && piece.find('\t') != std::string_view::npos) {
+    std::ranges::replace(spaced = piece, '\t', ' ');
+    piece = spaced;
+  }
+  if (csv_parse(&parser_, piece.data(), piece.size(), add_cell, end_row, this) == piece.size()) return;
+  if (csv_error(&parser_) != CSV_EPARSE) throw std::bad_alloc();
+  throw InputError(fmt::format("line {}: a quote is never closed", line_));
+}
+
+void Rows::add_cell(void* cell, std::size_t size, void* self) {
+  Rows& rows = *static_cast<Rows*>(self);
+  if (rows.ends_.size() > max_table_columns + 1 || (size == 0 && rows.parser_.delim_char == ' ')) return;
+  std::memcpy(&rows.content_[rows.ends_.back()], cell, size);
+  rows.ends_.push_back(rows.ends_.back() + size);
+}
+
+void Rows::end_row(int /*terminator*/, void* self) { static_cast<Rows*>(self)->is_complete_ = true; }
 
 }  // namespace squasher::csv

@@ -39,8 +39,7 @@ void append_utf8(std::string& text, unsigned code) {
 
 }  // namespace
 
-JsonCursor::JsonCursor(std::string_view document)
-    : text_(document.starts_with("\xEF\xBB\xBF") ? document.substr(3) : document) {}
+JsonCursor::JsonCursor(std::string_view document) : text_(without_byte_order_mark(document)) {}
 
 bool JsonCursor::enter(char opening, char closing, const char* expected) {
   if (peek() != opening) fail_expecting(expected);

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "io/sample_rules.hpp"
+#include "io/large_pages.hpp"
+#include "io/samples/rules.hpp"
 #include "io/text.hpp"
 
 namespace squasher {
@@ -48,19 +49,18 @@ ImageSize image_size(const IdxArray& images, ImageSize stated) {
   if (sizes.size() > 4 || (sizes.size() == 4 && sizes[3] != 1)) throw InputError("only grey images are supported");
   if (sizes.size() == 2 && stated.pixels() == sizes[1]) return stated;
   const ImageSize size = sizes.size() == 2 ? ImageSize{1, sizes[1]} : ImageSize{sizes[1], sizes[2]};
-  if (stated.pixels() != 0 && stated != size) {
-    throw InputError(fmt::format("the images are {}x{}, not {}x{}; leave out --image, or shrink them with --pool",
-                                 size.rows, size.columns, stated.rows, stated.columns));
-  }
+  check_stated_size(size, stated);
   return size;
 }
 
-/// The images that are kept. Their labels go to `kept_labels`.
+/// The images that are kept. Their labels and their number go to `file`.
 std::vector<std::size_t> select(std::size_t count, std::string_view label_bytes, const DataOptions& options,
-                                const DataNeeds& needs, std::vector<Exact>& kept_labels) {
+                                const DataNeeds& needs, DataFile& file) {
+  std::vector<Exact>& kept_labels = file.samples.labels;
   check_has_labels(!label_bytes.empty(), options, needs, "name their IDX file with --labels");
   const IdxArray labels = label_bytes.empty() ? IdxArray{} : naming("labels", [&] { return parse_array(label_bytes); });
-  if (!label_bytes.empty() && (labels.elements.size() != count * needs.outputs || labels.sizes[0] != count)) {
+  const std::size_t each = needs.class_labels && labels.sizes.size() == 1 ? 1 : needs.outputs;
+  if (!label_bytes.empty() && (labels.elements.size() != count * each || labels.sizes[0] != count)) {
     throw InputError(fmt::format("{} need {} each, but the label file holds {}", counted(count, "image"),
                                  counted(needs.outputs, "label"), fmt::join(labels.sizes, " x ")));
   }
@@ -68,17 +68,20 @@ std::vector<std::size_t> select(std::size_t count, std::string_view label_bytes,
   std::vector<std::size_t> kept;
   for (std::size_t index = 0; index < count && kept.size() < options.limit; ++index) {
     check_number_count(kept.size() + kept_labels.size());
-    if (rule.selects_classes()) {
+    if (rule.selects_classes() && !label_bytes.empty()) {
       std::optional<Exact> label = rule.class_of({}, Exact(static_cast<int>(labels[index])));
       if (!label) continue;
       kept_labels.push_back(std::move(*label));
     } else if (!label_bytes.empty()) {
-      for (std::size_t i = 0; i < needs.outputs; ++i) kept_labels.emplace_back(labels[index * needs.outputs + i]);
+      for (std::size_t i = 0; i < each; ++i) kept_labels.emplace_back(labels[index * each + i]);
       naming(fmt::format("image {}", index + 1), [&] { rule.check(kept_labels.back()); });
     }
     kept.push_back(index);
   }
-  if (kept.size() < options.limit) rule.check_both_seen();
+  file.reading.samples = kept.size();
+  file.reading.reached_limit = !kept.empty() && kept.size() == options.limit;
+  file.reading.other_classes = (file.reading.reached_limit ? kept.back() + 1 : count) - kept.size();
+  rule.finish(!label_bytes.empty(), file.reading);
   if (kept.empty()) throw InputError("there are no samples");
   return kept;
 }
@@ -90,8 +93,8 @@ bool looks_like_idx(std::string_view bytes) {
          bytes[2] <= last_type && bytes[3] != 0;
 }
 
-Samples<Exact> parse_idx(std::string_view images, std::string_view labels, const DataOptions& options,
-                         const DataNeeds& needs) {
+DataFile parse_idx(std::string_view images, std::string_view labels, const DataOptions& options,
+                   const DataNeeds& needs) {
   if (!options.ignored.empty() || (!options.label.empty() && options.label != "none")) {
     throw InputError("an IDX file has no columns to name; give its labels with --labels");
   }
@@ -101,10 +104,11 @@ Samples<Exact> parse_idx(std::string_view images, std::string_view labels, const
   check_image_fits(pooled, needs);
   check_number_count(options.classes.empty() ? std::min(pixels.sizes[0], options.limit) * pooled.pixels() : 0);
 
-  Samples<Exact> samples{{}, {}, needs.images ? pooled : ImageSize{}};
-  const std::vector<std::size_t> kept = select(pixels.sizes[0], labels, options, needs, samples.labels);
+  DataFile file{{{}, {}, needs.images ? pooled : ImageSize{}}};
+  Samples<Exact>& samples = file.samples;
+  const std::vector<std::size_t> kept = select(pixels.sizes[0], labels, options, needs, file);
   check_number_count(kept.size() * pooled.pixels() + samples.labels.size());
-  samples.inputs.reserve(kept.size() * pooled.pixels());
+  reserve_in_large_pages(samples.inputs, kept.size() * pooled.pixels());
 
   // Small blocks have few possible means, so each fraction is built once and shared.
   const std::size_t white = 255 * options.pool * options.pool;
@@ -117,7 +121,7 @@ Samples<Exact> parse_idx(std::string_view images, std::string_view labels, const
     const auto pixel = [&](std::size_t i) { return pixels[index * image.pixels() + i]; };
     for_each_block_sum<std::size_t>(image, options.pool, pixel, append);
   }
-  return samples;
+  return file;
 }
 
 }  // namespace squasher

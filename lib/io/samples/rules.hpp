@@ -19,14 +19,17 @@ class LabelRule {
   [[nodiscard]] std::optional<Exact> class_of(std::string_view text, const std::optional<Exact>& value);
   /// Throws unless the label suits the network.
   void check(const Exact& label) const;
-  /// Throws if a class never came. Call it if the whole file was read.
-  void check_both_seen() const;
+  /// Notes the classes that came in another part of the file.
+  void merge(const LabelRule& other) { seen_ = {seen_[0] || other.seen_[0], seen_[1] || other.seen_[1]}; }
+  /// Notes the classes in a `reading` whose counts are final. Throws if one never came in the whole file.
+  void finish(bool has_labels, Reading& reading) const;
 
  private:
   std::vector<std::string> names_;
   std::array<std::optional<Exact>, 2> values_;
   std::array<bool, 2> seen_{};
   bool binary_;
+  bool remembered_;
 };
 
 /// An InputError unless `pool` divides both sides.
@@ -46,11 +49,15 @@ void for_each_block_sum(ImageSize image, std::size_t pool, const Pixel& pixel, c
   }
 }
 
+/// Throws if --image states another size than the file.
+void check_stated_size(ImageSize size, ImageSize stated);
 /// Throws unless images of this size, after pooling, are what the network takes.
 void check_image_fits(ImageSize pooled, const DataNeeds& needs);
 void check_number_count(std::size_t count);
+[[nodiscard]] bool demands_labels(const DataOptions& options, const DataNeeds& needs);
 void check_has_labels(bool has_labels, const DataOptions& options, const DataNeeds& needs, std::string_view remedy);
 
 [[nodiscard]] bool looks_like_idx(std::string_view bytes);
+[[nodiscard]] bool looks_like_npy(std::string_view bytes);
 
 }  // namespace squasher

@@ -1,4 +1,4 @@
-#include "io/sample_rules.hpp"
+#include "io/samples/rules.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,8 @@
 
 namespace squasher {
 
-LabelRule::LabelRule(const DataOptions& options, const DataNeeds& needs) : binary_(needs.images) {
+LabelRule::LabelRule(const DataOptions& options, const DataNeeds& needs)
+    : binary_(needs.images), remembered_(options.classes_are_remembered) {
   if (options.classes.empty()) return;
   if (options.classes.size() != 2) throw InputError("--classes takes exactly two labels");
   if (needs.outputs != 1) throw InputError("--classes needs a network with one output");
@@ -36,10 +37,20 @@ void LabelRule::check(const Exact& label) const {
   }
 }
 
-void LabelRule::check_both_seen() const {
+void LabelRule::finish(bool has_labels, Reading& reading) const {
+  if (!has_labels) return;
+  reading.classes = names_;
+  if (reading.reached_limit || (remembered_ && reading.other_classes == 0)) return;
   for (std::size_t which = 0; which < names_.size(); ++which) {
-    if (!seen_[which]) throw InputError(fmt::format("no sample has the label {} of --classes", quote(names_[which])));
+    if (seen_[which]) continue;
+    throw InputError(
+        fmt::format("no sample has the label {} of {}", quote(names_[which]),
+                    remembered_ ? "the network's training; give this file's two labels as --classes" : "--classes"));
   }
+}
+
+bool demands_labels(const DataOptions& options, const DataNeeds& needs) {
+  return needs.labels_required || (!options.classes.empty() && !options.classes_are_remembered);
 }
 
 ImageSize pooled_size(ImageSize image, std::size_t pool) {
@@ -52,6 +63,13 @@ ImageSize pooled_size(ImageSize image, std::size_t pool) {
         fmt::format("--pool {} does not divide both sides of a {}x{} image", pool, image.rows, image.columns));
   }
   return {image.rows / pool, image.columns / pool};
+}
+
+void check_stated_size(ImageSize size, ImageSize stated) {
+  if (stated.pixels() != 0 && stated != size) {
+    throw InputError(fmt::format("the images are {}x{}, not {}x{}; leave out --image, or shrink them with --pool",
+                                 size.rows, size.columns, stated.rows, stated.columns));
+  }
 }
 
 void check_image_fits(ImageSize pooled, const DataNeeds& needs) {
@@ -68,7 +86,7 @@ void check_number_count(std::size_t count) {
 }
 
 void check_has_labels(bool has_labels, const DataOptions& options, const DataNeeds& needs, std::string_view remedy) {
-  if (!has_labels && (needs.labels_required || !options.classes.empty())) {
+  if (!has_labels && demands_labels(options, needs)) {
     throw InputError(fmt::format("labels are needed, but there are none; {}", remedy));
   }
 }
