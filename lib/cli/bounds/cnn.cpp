@@ -4,6 +4,7 @@
 #include <map>
 
 #include "cli/bounds/output.hpp"
+#include "cli/bounds/sweep.hpp"
 #include "cli/columns.hpp"
 #include "squasher/theory/cnn_bounds.hpp"
 
@@ -122,6 +123,14 @@ ExitStatus run(const Arguments& arguments) {
                   .c5 = arguments.rational("--c5"),
                   .smoothness = {arguments.rational("--p"), arguments.rational("--C")}};
   if (arguments.has("--K")) setting.subnets = arguments.integer("--K");
+  if (is_sweep(arguments)) {
+    print_sweep(arguments, [&](const Integer& n) -> SweepRow {
+      const Bounds at = cnn::bounds(setting, n);
+      const ConditionAtN valid = {.id = "valid", .statement = "S1-S5", .purpose = {}, .verdict = at.risk.valid()};
+      return {{at.terms, at.schedule, at.rates}, {{valid, at.below_half}, at.conditions}};
+    });
+    return ExitStatus::done;
+  }
   const Integer n = arguments.integer("--n");
   const Bounds bounds = cnn::bounds(setting, n);
 
@@ -139,7 +148,7 @@ ExitStatus run(const Arguments& arguments) {
 const Registration registration(
     {.name = "bounds cnn",
      .summary = "Show what the CNN paper's theorem says at a given n",
-     .options = {required("--n", "N", "Sample size, from 2 to 1e1000000"),
+     .options = {required("--n", "N", "Sample size, from 2 to 1e1000000, or a sweep FIRST:LAST[:ROWS]"),
                  required("--kappa", "K", "Side of a patch, from 1 to 64"),
                  required("--L", "L", "Layers of a subnet, from 2 to 100"),
                  option("--c2", "X", "The later layers start within c2 (log n)^2 of 0", "1"),
@@ -148,8 +157,8 @@ const Registration registration(
                  option("--c5", "X", "Steps: t_n = ceil(c5 log(n) L_n). At least 1/(2 c4)", "1/2"),
                  option("--C", "X", "The patch function has |f(x) - f(z)| <= C |x - z|^p", "1"),
                  option("--p", "P", "Its smoothness, from 1/2 to 1", "1/2"),
-                 option("--K", "N", "Number of subnets, if not n^(2 kappa^2 + 8)"), plot_option()},
-     .example = "squasher bounds cnn --n 1e30 --kappa 1 --L 2",
+                 option("--K", "N", "Number of subnets, if not n^(2 kappa^2 + 8)"), plot_option(), table_option()},
+     .example = "squasher bounds cnn --n 1e30 --kappa 1 --L 2\nsquasher bounds cnn --n 1e3:1e30 --kappa 1 --L 2",
      .run = run});
 
 }  // namespace

@@ -9,11 +9,21 @@
 
 namespace squasher::cli {
 
-std::string size_text(const Integer& n) {
+std::string exact_size_text(const Integer& n) {
   std::string digits = n.to_string();
-  if (digits.size() <= 20) return digits;
-  if (digits.find_last_not_of('0') == 0) return digits.substr(0, 1) + "e" + std::to_string(digits.size() - 1);
-  return "about " + to_short_string(Interval(n, default_precision));
+  const std::size_t kept = digits.find_last_not_of('0') + 1;
+  if (digits.size() <= 20 || kept == digits.size()) return digits;
+  return digits.substr(0, kept) + "e" + std::to_string(digits.size() - kept);
+}
+
+std::string size_text(const Integer& n) {
+  std::string exact = exact_size_text(n);
+  return n < pow(Integer(10), 20) || exact[1] == 'e' ? exact
+                                                     : "about " + to_short_string(Interval(n, default_precision));
+}
+
+std::string_view condition_text(Verdict verdict) {
+  return verdict == Verdict::proved ? "holds" : verdict == Verdict::refuted ? "fails" : "undecided";
 }
 
 void print_quantities(std::string_view heading, std::span<const Quantity> quantities) {
@@ -32,11 +42,8 @@ void print_quantities(std::string_view heading, std::span<const Quantity> quanti
 void print_conditions(std::string_view heading, std::span<const ConditionAtN> conditions) {
   std::vector<Row> rows{{"", "at this n", "for all n from", "", ""}};
   for (const ConditionAtN& condition : conditions) {
-    const Verdict verdict = condition.verdict;
     rows.push_back({condition.id,
-                    verdict == Verdict::proved    ? "holds"
-                    : verdict == Verdict::refuted ? "FAILS"
-                                                  : "undecided",
+                    condition.verdict == Verdict::refuted ? "FAILS" : std::string(condition_text(condition.verdict)),
                     !condition.from_text.empty() ? condition.from_text
                     : condition.from             ? size_text(*condition.from)
                                                  : "not shown",

@@ -12,8 +12,13 @@
 
 namespace squasher::cli {
 
-/// All digits of a number up to 10^20, "1e2673" for a power of ten, and else six digits after "about".
+/// All digits of a number up to 10^20, and beyond that its last zeros as an exponent: "25e2672".
+[[nodiscard]] std::string exact_size_text(const Integer& n);
+/// The same for a number with one digit before its zeros, and else six digits after "about".
 [[nodiscard]] std::string size_text(const Integer& n);
+
+/// "holds", "fails" or "undecided".
+[[nodiscard]] std::string_view condition_text(Verdict verdict);
 
 /// A blank line, the heading, and a table.
 void print_quantities(std::string_view heading, std::span<const Quantity> quantities);

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "cli/bounds/output.hpp"
+#include "cli/bounds/sweep.hpp"
 #include "squasher/theory/regression_bounds.hpp"
 
 namespace squasher::cli {
@@ -46,6 +47,13 @@ ExitStatus run(const Arguments& arguments) {
     return static_cast<std::size_t>(arguments.count(name, least, Architecture::max_size));
   };
   const Architecture net{size("--d", 1), size("--k0", 1), size("--L", 2)};
+  if (is_sweep(arguments)) {
+    print_sweep(arguments, [&](const Integer& n) -> SweepRow {
+      const Bounds at = regression::bounds(net, n, arguments.rational("--p"));
+      return {{at.schedule, at.constants, at.lower_bounds}, {at.conditions, at.corollary}};
+    });
+    return ExitStatus::done;
+  }
   const Integer n = arguments.integer("--n");
   const Bounds bounds = regression::bounds(net, n, arguments.rational("--p"));
   const std::string title = fmt::format("Theorem 1 for d = {}, k0 = {}, L = {}", net.d, net.k0, net.L);
@@ -61,11 +69,13 @@ ExitStatus run(const Arguments& arguments) {
 const Registration registration(
     {.name = "bounds regression",
      .summary = "Show what the regression paper's theorems say at a given n",
-     .options = {required("--n", "N", "Sample size, from 2 to 1e4000"), required("--d", "D", "Dimension of the inputs"),
+     .options = {required("--n", "N", "Sample size, from 2 to 1e4000, or a sweep FIRST:LAST[:ROWS]"),
+                 required("--d", "D", "Dimension of the inputs"),
                  required("--k0", "K", "Neurons per layer of a subnet, at least 2d"),
                  required("--L", "L", "Layers of a subnet, at least 2"),
-                 option("--p", "P", "Smoothness, for the minimax rate", "1"), plot_option()},
-     .example = "squasher bounds regression --n 1000 --d 1 --k0 2 --L 2",
+                 option("--p", "P", "Smoothness, for the minimax rate", "1"), plot_option(), table_option()},
+     .example = "squasher bounds regression --n 1000 --d 1 --k0 2 --L 2\n"
+                "squasher bounds regression --n 1e3:1e30 --d 1 --k0 2 --L 2 -o table.csv",
      .run = run});
 
 }  // namespace
