@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/program.hpp"
+#include "squasher/io/model_file.hpp"
 #include "squasher/io/samples.hpp"
 #include "squasher/learning/generators.hpp"
 #include "squasher/networks/convert.hpp"
@@ -105,7 +106,8 @@ TEST_CASE("Ctrl-C saves, and --resume writes the file of an unbroken run", "[tra
   const Words command = GENERATE(false, true)
                             ? Words{"train", "cnn", folder.write("d.csv", images(20, 1)), "--image", "3x4"}
                             : Words{"train", "regression", folder.write("d.csv", houses(40))};
-  const Words start = Words{"--subnets", "5", "--seed", "3"} + GENERATE(Words{}, Words{"--frozen", "--step", "1e-5"});
+  const Words start = Words{"--subnets", "5", "--seed", "3"} +
+                      GENERATE(Words{}, Words{"--frozen", "--step", "1e-5"}, Words{"--step", "1e-352"});
   REQUIRE(run_until_interrupted(command + start + Words{"-o", folder.path("broken"), "--steps", "1e9"}) == 130);
   const std::string done = nlohmann::json::parse(folder.read("broken"))["training"]["steps_done"];
   const std::string steps = std::to_string(std::stoull(done) + 25);
@@ -172,6 +174,26 @@ TEST_CASE("a run that diverges says so and overwrites nothing", "[train]") {
   CHECK(run.status == 1);
   CHECK(run.err.find("diverged") != std::string::npos);
   CHECK((folder.read("network.json") == "old" && folder.read("risk.svg") == "old"));
+}
+
+TEST_CASE("train --raw takes the paper's start and step on the data as given", "[train]") {
+  const ScratchFolder folder;
+  const Words command = {"train",  "regression", folder.write("d.csv", "0,1\n1/2,2\n1,6\n"),
+                         "--raw",  "--start",    "paper",
+                         "--step", "1e-352",     "--steps",
+                         "5",      "-o",         folder.path("n.json"),
+                         "--json"};
+  const ProgramRun run = run_squasher(command + GENERATE(Words{}, Words{"--frozen"}));
+  CHECK(run.json()["end"] == "finished");
+  CHECK(run.json()["step"] == "1e-352");
+  CHECK(enclosure_of(run.json()["mean_risk"]).contains(Rational(14, 3)));
+  CHECK(enclosure_of(run.json()["mean_risk"]).relative_accuracy_bits() > 50);
+
+  // Each step adds 2 lambda times the mean label to the output bias.
+  const NetworkFile saved = read_network(folder.path("n.json"));
+  CHECK((saved.scaling.inputs.empty() && saved.scaling.label.empty()));
+  const Rational bias = saved.network.output_bias().to_rational() / Exact::parse("1e-352").to_rational();
+  CHECK(bias.to_double() == Approx(5 * 2 * 3).epsilon(1e-13));
 }
 
 TEST_CASE("train does not overwrite the label file that it finds beside the images", "[train]") {

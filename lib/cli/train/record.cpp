@@ -22,9 +22,11 @@ TrainingRecord TrainingRecord::from_fields(const Fields& fields) {
   const auto number = [&](const std::string& name, double most) {
     const std::optional<Exact> value = Exact::try_parse(text(name));
     if (!value || value->sign() < 0 || value->to_double() > most) throw damaged(name);
-    return value->to_double();
+    return *value;
   };
-  const auto count = [&](const std::string& name) { return static_cast<std::uint64_t>(number(name, 0x1p53)); };
+  const auto count = [&](const std::string& name) {
+    return static_cast<std::uint64_t>(number(name, 0x1p53).to_double());
+  };
   const auto is = [&](const std::string& name, std::string_view yes, std::string_view no) {
     if (text(name) != yes && text(name) != no) throw damaged(name);
     return text(name) == yes;
@@ -35,7 +37,7 @@ TrainingRecord TrainingRecord::from_fields(const Fields& fields) {
   TrainingRecord record{
       .steps = count("steps"),
       .frozen = is("weights", "outer", "all"),
-      .state = DescentState<double>{number("step", largest), rule, count("steps_done"), number("first_risk", largest)},
+      .state = DescentState<Exact>{number("step", largest), rule, count("steps_done"), number("first_risk", largest)},
       .data = text("data")};
   for (const auto& [name, value] : fields) {
     if (name.starts_with("--")) record.start[name] = value;
@@ -55,9 +57,9 @@ TrainingRecord::Fields TrainingRecord::to_fields() const {
   fields.insert(reading.begin(), reading.end());
   fields["steps"] = std::to_string(steps);
   fields["steps_done"] = std::to_string(state->steps_done);
-  fields["step"] = Exact(state->step).to_string();
+  fields["step"] = state->step.to_string();
   fields["rule"] = state->rule == StepRule::constant ? "constant" : "halving";
-  fields["first_risk"] = Exact(*state->first_risk).to_string();
+  fields["first_risk"] = state->first_risk->to_string();
   fields["weights"] = frozen ? "outer" : "all";
   fields["data"] = data;
   return fields;
@@ -76,7 +78,8 @@ TrainingRecord::Fields typed_values(const Arguments& arguments, const std::vecto
   TrainingRecord::Fields values;
   for (const Option& option : options) {
     const std::string name = option.name.substr(0, option.name.find(','));
-    if (arguments.has(name) || !option.fallback.empty()) values[name] = arguments.text(name);
+    if (!arguments.has(name) && option.fallback.empty()) continue;
+    values[name] = option.kind == Option::Kind::flag ? "on" : arguments.text(name);
   }
   return values;
 }

@@ -21,7 +21,7 @@ struct TrainingRecord {
   /// The number of steps that was asked for.
   std::uint64_t steps = 0;
   bool frozen = false;
-  std::optional<DescentState<double>> state = {};
+  std::optional<DescentState<Exact>> state = {};
   /// A checksum of the samples.
   std::string data = {};
   /// The options that made the start, as typed: "--seed" and "7".

@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "cli/data_options.hpp"
 #include "cli/train/train.hpp"
 #include "squasher/learning/estimators.hpp"
@@ -28,7 +31,12 @@ NetworkFile start(const Arguments& arguments, const Samples<Exact>& raw) {
                               .depth = arguments.count("--L", 2, max_size),
                               .seed = arguments.count("--seed")};
   if (arguments.has("--start")) settings.range = start_range(arguments, raw.labels.size());
-  const Scaling scaling = fit_scaling(raw);
+  const Scaling scaling = arguments.has("--raw") ? Scaling() : fit_scaling(raw);
+  const auto is_huge = [](const Exact& number) { return std::abs(number.to_double()) > 1e100; };
+  if (arguments.has("--raw") &&
+      (std::ranges::any_of(raw.inputs, is_huge) || std::ranges::any_of(raw.labels, is_huge))) {
+    throw InputError("--raw takes numbers up to 1e100 in size; leave it out to have the data scaled");
+  }
   return {convert<Exact>(regression_start(scale_samples(raw, scaling), settings)), scaling};
 }
 
@@ -56,6 +64,7 @@ const Estimator estimator = {
                       option("--L,--depth", "L", "Layers per subnet", std::to_string(defaults.depth)),
                       option("--start", "R|paper",
                              "Start within R of 0, or the paper's n^4 (default to suit the data)"),
+                      flag("--raw", "Take the data as given, without scaling it"),
                       option("--seed", "S", "Seed of the random start", std::to_string(defaults.seed))},
     .start = start,
     .describe_theorem = describe_theorem};

@@ -15,6 +15,9 @@ struct Report {
   DescentEnd end;
   std::optional<Interval> risk = {};
   std::optional<Interval> test_risk = {};
+  /// The risks of always predicting the mean of the training labels.
+  std::optional<Interval> mean_risk = {};
+  std::optional<Interval> test_mean_risk = {};
   std::optional<Mistakes> mistakes = {};
   std::optional<Mistakes> test_mistakes = {};
 };

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <iostream>
 #include <optional>
 
@@ -12,6 +11,7 @@
 #include "cli/train/checkpoint.hpp"
 #include "cli/train/record.hpp"
 #include "cli/train/report.hpp"
+#include "cli/train/tiny_steps.hpp"
 #include "cli/train/watch.hpp"
 #include "squasher/io/files.hpp"
 #include "squasher/learning/estimators.hpp"
@@ -24,7 +24,7 @@ namespace {
 
 constexpr std::uint64_t max_steps = 1'000'000'000'000;
 constexpr std::string_view fast_forward_hint =
-    "'squasher fast-forward' encloses any number of the regression paper's steps, on a planted network";
+    "'squasher fast-forward --start paper' encloses the outcome of the regression paper's schedule";
 
 /// Fails before the run if a result could not be saved, or would replace another of the user's files.
 void check_outputs(const Arguments& arguments, const Checkpoint& checkpoint) {
@@ -79,42 +79,52 @@ void follow_options(const Arguments& arguments, TrainingRecord& record) {
                                  record.state->steps_done));
   }
   if (arguments.has("--step")) {
-    const double step = arguments.exact("--step").to_double();
-    if (!(step > 0 && std::isfinite(step))) throw InputError("--step must be positive, and in the range of a double");
-    if (!record.state) record.state = DescentState<double>{step};
+    const Exact step = arguments.exact("--step");
+    if (step < Exact::parse("1e-100000") || step > Exact(1e308))
+      throw InputError("--step must be from 1e-100000 to 1e308");
+    if (!record.state) record.state = DescentState<Exact>{step};
     record.state->step = step;
     record.state->rule = StepRule::constant;
   }
   record.frozen = record.frozen || arguments.has("--frozen");
 }
 
-/// Trains, and saves the network and the plot unless the descent diverges.
-DescentEnd descend_and_save(const Arguments& arguments, const Samples<double>& samples, NetworkFile& file,
+/// Trains in the scalar T, and saves the network and the plot unless the descent diverges.
+template <RoundedReal T>
+DescentEnd descend_and_save(TrainResult<T> (*train_in)(Network<T>&, const Samples<double>&, const TrainOptions<T>&),
+                            const Arguments& arguments, const Samples<double>& samples, NetworkFile& file,
                             TrainingRecord& record, Checkpoint& checkpoint) {
+  const auto update_state = [&](const DescentState<T>& state) {
+    const bool keeps_typed_step = record.state && state.rule == StepRule::constant;
+    const Exact step = keeps_typed_step ? record.state->step : convert<Exact>(state.step);
+    record.state = {step, state.rule, state.steps_done};
+  };
   // A frozen descent shows only the outer weights, which are the last.
-  const auto update_file = [&](std::span<const double> weights, const DescentState<double>& state) {
-    std::ranges::transform(weights, std::span(file.network.weights).last(weights.size()).begin(),
-                           [](double weight) { return Exact(weight); });
-    record.state = state;
+  const auto update_file = [&](std::span<const T> weights, const DescentState<T>& state) {
+    std::ranges::copy(convert_all<Exact>(weights), std::span(file.network.weights).last(weights.size()).begin());
+    update_state(state);
+    record.state->first_risk = convert<Exact>(*state.first_risk);
     file.training = record.to_fields();
   };
   const double label_unit = file.scaling.label.empty() ? 1 : file.scaling.label.front().scale.to_double();
   DescentWatch watch(record.steps, label_unit * label_unit);
-  const auto observe = [&](const DescentProgress<double>& progress) {
-    if (checkpoint.is_due(progress.risk)) {
+  const auto observe = [&](const DescentProgress<T>& progress) {
+    const auto risk = static_cast<double>(progress.risk);
+    if (checkpoint.is_due(risk)) {
       update_file(progress.weights, progress.state);
       checkpoint.save(file);
     }
-    return watch.observe(progress);
+    return watch.observe(progress.state.steps_done, risk);
   };
-  Network<double> network = convert<double>(file.network);
-  const TrainResult<double> result = train(network, samples,
-                                           {.steps = record.steps,
-                                            .state = record.state,
-                                            .frozen = record.frozen,
-                                            .threads = arguments.threads(),
-                                            .observer = observe});
-  record.state = result.state;
+  TrainOptions<T> options = {
+      .steps = record.steps, .frozen = record.frozen, .threads = arguments.threads(), .observer = observe};
+  if (const auto& state = record.state) {
+    options.state = {convert<T>(state->step), state->rule, state->steps_done};
+    if (state->first_risk) options.state->first_risk = convert<T>(*state->first_risk);
+  }
+  Network<T> network = convert<T>(file.network);
+  const TrainResult<T> result = train_in(network, samples, options);
+  update_state(result.state);
   if (result.end == DescentEnd::diverged) return result.end;
 
   update_file(network.weights, result.state);
@@ -182,7 +192,10 @@ ExitStatus run_training(const Arguments& arguments, const Estimator& estimator) 
   record.note_data_options(options, raw.image);
   const std::optional<DataFile> test = read_test_data(arguments, options, file);
 
-  const DescentEnd end = descend_and_save(arguments, samples, file, record, checkpoint);
+  // Above the threshold, a step times a gradient of usual size is still a normal double.
+  const bool is_tiny = record.state && record.state->step < Exact(1e-290);
+  const DescentEnd end = is_tiny ? descend_and_save(train_with_tiny_steps, arguments, samples, file, record, checkpoint)
+                                 : descend_and_save(train<double>, arguments, samples, file, record, checkpoint);
   if (end == DescentEnd::diverged) {
     std::cerr << fmt::format("squasher: the descent diverged by step {}, and {} was not written; {}\n",
                              record.state->steps_done, path,

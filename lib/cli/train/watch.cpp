@@ -8,15 +8,15 @@ namespace squasher::cli {
 
 DescentWatch::DescentWatch(std::uint64_t steps, double risk_unit) : steps_(steps), risk_unit_(risk_unit) {}
 
-bool DescentWatch::observe(const DescentProgress<double>& progress) {
-  const PlotPoint now = {static_cast<double>(progress.state.steps_done), progress.risk * risk_unit_};
+bool DescentWatch::observe(std::uint64_t steps_done, double risk) {
+  const PlotPoint now = {static_cast<double>(steps_done), risk * risk_unit_};
   if (risks_.size() >= 2 && risks_.back().x - risks_[risks_.size() - 2].x < now.x / 5000) risks_.pop_back();
   risks_.push_back(now);
 
   if (!progress_) progress_.emplace();
   if (progress_->is_due()) {
     const double first = risks_.front().x;
-    progress_->show(fmt::format("step {} of {}, risk {:.6g}", progress.state.steps_done, steps_, now.y),
+    progress_->show(fmt::format("step {} of {}, risk {:.6g}", steps_done, steps_, now.y),
                     (now.x - first) / std::max(static_cast<double>(steps_) - first, 1.0));
   }
   return !interruption_.happened();

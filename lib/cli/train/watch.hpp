@@ -6,7 +6,6 @@
 
 #include "cli/progress.hpp"
 #include "squasher/io/plot.hpp"
-#include "squasher/learning/descent.hpp"
 
 namespace squasher::cli {
 
@@ -17,7 +16,7 @@ class DescentWatch {
   /// Risks are shown times `risk_unit`.
   DescentWatch(std::uint64_t steps, double risk_unit);
 
-  bool observe(const DescentProgress<double>& progress);
+  bool observe(std::uint64_t steps_done, double risk);
   [[nodiscard]] Plot risk_plot() const;
 
  private:
