@@ -1,5 +1,5 @@
-// The regression paper's headline: a network that fits its training data perfectly need not learn anything.
-// The labels are pure noise, so the best prediction is 0. Name a file to get the picture too.
+// The regression paper's headline: Theorem 1's estimator fits its sample as well as any function can, and learns
+// nothing. The labels are pure noise, so the best prediction is 0. Name a folder to get the two pictures too.
 
 #include <fmt/core.h>
 
@@ -9,17 +9,24 @@
 #include "squasher/io/files.hpp"
 #include "squasher/io/plot.hpp"
 #include "squasher/learning/generators.hpp"
-#include "squasher/networks/least_risk.hpp"
 #include "squasher/theory/fast_forward.hpp"
 
 using namespace squasher;
 
-/// The mean of f^2 over the n grid points: those in the sample, and those that it missed.
-Interval l2_error(const FastForward& trained, const Samples<Exact>& samples) {
-  const std::size_t n = samples.labels.size();
-  Interval sum = (n - trained.subnets) * square(trained.elsewhere);
-  for (const DistinctInput& point : distinct_inputs(samples).points) sum += square(trained.fitted[point.first_sample]);
-  return sum / n;
+/// The trained network at 1/count, 2/count, ..., 1. It throws if nothing is proved.
+std::vector<Interval> predict_on_grid(const Samples<Exact>& samples, std::size_t count) {
+  FastForwardOptions options = {.start = FastForwardStart::paper};
+  for (std::size_t i = 1; i <= count; ++i) options.points.emplace_back(Rational(i, count));
+  FastForward trained = fast_forward(samples, options);
+  if (trained.verdict != Verdict::proved) throw std::runtime_error(trained.reason);
+  return std::move(trained.predictions);
+}
+
+/// X is uniform on n grid points, so the L2 error is the mean of f^2 over them.
+Interval l2_error(const Samples<Exact>& samples) {
+  Interval sum;
+  for (const Interval& prediction : predict_on_grid(samples, samples.labels.size())) sum += square(prediction);
+  return sum / samples.labels.size();
 }
 
 /// The same for the mean label in each of n^(1/3) bins.
@@ -39,37 +46,59 @@ double l2_error_of_local_average(const Samples<Exact>& samples) {
   return error;
 }
 
-int main(int argc, char** argv) {
-  constexpr int draws = 40;
-  Plot plot = {
-      .title = "A perfect fit to the training data, and nothing learned",
-      .subtitle = "Planted network after Theorem 1's t\u2099 steps, on Theorem 2's distribution; means of 40 samples",
-      .x = {"sample size n", AxisScale::logarithmic},
-      .y = {"mean squared error"},
-      .series = {{"network: L2 error", {}, Stroke::solid_with_dots},
-                 {"network: excess training risk, about exp(\u22128n)", {}, Stroke::solid_with_dots},
-                 {"local average: L2 error", {}, Stroke::solid_with_dots}},
-      .y_markers = {{0.2, "Theorem 2: 1/5"}}};
+Plot one_sample() {
+  constexpr std::size_t n = 60;
+  RandomStream random(/*seed=*/1);
+  const Samples<Exact> samples = draw_theorem2_samples(n, 1, random);
+  Plot plot = {.title = "Theorem 1's estimator follows the noise",
+               .x = {"input"},
+               .y = {"label and prediction"},
+               .series = {{"certified prediction"},
+                          {"samples", {}, Stroke::dots},
+                          {"best prediction", {{0, 0}, {1, 0}}, Stroke::dashed}}};
+  const std::vector<Interval> curve = predict_on_grid(samples, 5 * n);
+  Interval widest;
+  for (std::size_t i = 0; i < curve.size(); ++i) {
+    plot.series[0].points.push_back({(i + 1.0) / curve.size(), curve[i].approx_double()});
+    widest = max(widest, curve[i].radius());
+  }
+  plot.subtitle = fmt::format("{} samples of Theorem 2's law; each prediction is certified to \u00b1{}", n,
+                              to_decimal(widest, 1).hi);
+  for (std::size_t i = 0; i < n; ++i) {
+    plot.series[1].points.push_back({samples.inputs[i].to_double(), samples.labels[i].to_double()});
+  }
+  return plot;
+}
 
-  fmt::print("{:>5}  {:>22}  {:>12}  {:>14}\n", "n", "excess training risk", "L2 error", "local average");
-  for (std::size_t n = 10; n <= 1280; n *= 2) {
-    Interval excess;
+Plot error_against_n(int draws) {
+  Plot plot = {.title = "Its error does not fall with more data",
+               .subtitle = fmt::format("Means over {} samples of Theorem 2's law", draws),
+               .x = {"sample size n", AxisScale::logarithmic},
+               .y = {"L2 error"},
+               .series = {{"Theorem 1's estimator, certified", {}, Stroke::solid_with_dots},
+                          {"a local average", {}, Stroke::solid_with_dots}},
+               .y_markers = {{0.2, "Theorem 2's lower bound tends to 1/5"}}};
+  fmt::print("{:>5}  {:>20}  {:>14}\n", "n", "L2 error", "local average");
+  for (std::size_t n = 40; n <= 1280; n *= 2) {
     Interval error;
     double local_error = 0;
     for (int draw = 0; draw < draws; ++draw) {
       RandomStream random(n, draw);
       const Samples<Exact> samples = draw_theorem2_samples(n, 1, random);
-      const FastForward trained = fast_forward(samples);
-      if (trained.verdict != Verdict::proved) return 1;
-      excess += trained.excess_risk / draws;
-      error += l2_error(trained, samples) / draws;
+      error += l2_error(samples) / draws;
       local_error += l2_error_of_local_average(samples) / draws;
     }
-    fmt::print("{:>5}  {:>22}  {:>12}  {:>14.4f}\n", n, to_short_string(excess), to_short_string(error), local_error);
-    const auto x = static_cast<double>(n);
-    plot.series[0].points.push_back({x, error.approx_double()});
-    plot.series[1].points.push_back({x, excess.approx_double()});
-    plot.series[2].points.push_back({x, local_error});
+    fmt::print("{:>5}  {:>20}  {:>14.4f}\n", n, to_string(error, 4), local_error);
+    plot.series[0].points.push_back({static_cast<double>(n), error.approx_double()});
+    plot.series[1].points.push_back({static_cast<double>(n), local_error});
   }
-  if (argc > 1) write_file(argv[1], to_svg(plot));
+  return plot;
+}
+
+int main(int argc, char** argv) {
+  const bool draws_pictures = argc > 1;
+  const Plot errors = error_against_n(draws_pictures ? 20 : 1);
+  if (!draws_pictures) return 0;
+  write_file(std::filesystem::path(argv[1]) / "overfitting-error.svg", to_svg(errors));
+  write_file(std::filesystem::path(argv[1]) / "overfitting-curve.svg", to_svg(one_sample()));
 }

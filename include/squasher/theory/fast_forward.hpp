@@ -1,6 +1,6 @@
 #pragma once
 
-// Gradient descent on a planted network, enclosed for any number of steps. docs/fast-forward.md has the argument.
+// Theorem 1's gradient descent, enclosed without taking its steps. proofs/fast_forward/ has the arguments.
 
 #include <cstddef>
 #include <cstdint>
@@ -16,9 +16,20 @@
 
 namespace squasher {
 
+enum class FastForwardStart {
+  /// One indicator subnet on each distinct input.
+  planted,
+  /// Theorem 1's estimator: k_n subnets with weights that are uniform on [-n^4, n^4].
+  paper,
+};
+
 struct FastForwardOptions {
   /// Larger subnets are refused.
   static constexpr std::int64_t max_weights_per_subnet = 1'000'000;
+  /// The limits of the paper's start.
+  static constexpr std::size_t max_random_inputs = 2;
+  static constexpr std::size_t max_random_width = 64;
+  static constexpr std::size_t max_random_distinct_inputs = 10'000;
 
   /// k0, at least twice the number of inputs.
   std::size_t width = 2;
@@ -27,6 +38,11 @@ struct FastForwardOptions {
   /// Theorem 1's t_n and lambda_n, unless given.
   std::optional<Integer> steps = {};
   std::optional<Rational> step = {};
+  FastForwardStart start = FastForwardStart::planted;
+  /// Where to enclose the predictions, point by point. It needs the paper's start.
+  std::vector<Exact> points = {};
+  /// 0 means all. The result does not depend on it.
+  unsigned threads = 0;
 };
 
 /// The constants of the argument. Each is the point that was used as a bound.
@@ -47,8 +63,9 @@ struct FastForward {
   std::string reason;
   Integer steps;
   Rational step;
-  /// One per distinct input.
+  /// The planted subnets, one per distinct input, or k_n random ones. The other count is 0.
   std::size_t subnets = 0;
+  Integer random_subnets;
   /// The least risk of any function.
   Rational least_risk;
 
@@ -58,16 +75,20 @@ struct FastForward {
   Interval risk = Interval::whole_line();
   /// The network's value at each sample's input, in the samples' order.
   std::vector<Interval> fitted;
-  /// Its value at every point of [-1, 1]^d that is at least (n + 1)^-3 from all inputs in the sup norm.
+  /// For the planted start, its value at every point of [-1, 1]^d that is at least (n + 1)^-3 from all inputs in the
+  /// sup norm.
   Interval elsewhere = Interval::whole_line();
+  /// For the paper's start, its value at each of the points.
+  std::vector<Interval> predictions;
+  /// The chance of a start for which any of these enclosures fails is at most this.
+  Interval failure_probability;
 };
 
-/// Plants one indicator subnet on each distinct input, starts the outer weights at 0, and encloses the outcome of
-/// gradient descent on all weights in exact arithmetic. The time does not grow with the number of steps.
+/// Starts the outer weights at 0, and encloses the outcome of gradient descent on all weights in exact arithmetic.
+/// The time does not grow with the number of steps.
 ///
-/// This is not Theorem 1's estimator, which has k_n random subnets; nothing is said about that network.
 /// There is one label per sample, which gives n and d. Throws InputError for no samples, k0 < 2d, L < 2, a negative
-/// number of steps or a step that is not positive.
+/// number of steps, a step that is not positive, or a size past the limits above.
 [[nodiscard]] FastForward fast_forward(const Samples<Exact>& samples, const FastForwardOptions& options = {});
 
 }  // namespace squasher

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "squasher/networks/least_risk.hpp"
-#include "theory/fast_forward/spectrum.hpp"
+#include "theory/fast_forward/planted/spectrum.hpp"
 
 namespace squasher {
 

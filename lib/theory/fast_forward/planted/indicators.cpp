@@ -1,4 +1,4 @@
-#include "theory/fast_forward/indicators.hpp"
+#include "theory/fast_forward/planted/indicators.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "theory/fast_forward/frozen.hpp"
+#include "theory/fast_forward/planted/frozen.hpp"
 
 #include <map>
 #include <numeric>

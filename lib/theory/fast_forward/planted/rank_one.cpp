@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "theory/fast_forward/spectrum.hpp"
+#include "theory/fast_forward/planted/spectrum.hpp"
 
 namespace squasher {
 namespace {

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "theory/fast_forward/spectrum.hpp"
+#include "theory/fast_forward/planted/spectrum.hpp"
 
 namespace squasher {
 namespace {
