@@ -27,7 +27,8 @@ endfunction()
 squasher_library(squasher squasher simd scalars networks evaluate search regions learning prover theory embedded)
 target_include_directories(squasher PRIVATE .)
 target_link_libraries(squasher PUBLIC squasher::fixed squasher::MPFR squasher::GMP Boost::headers fmt::fmt
-                               PRIVATE hwy::hwy TBB::tbb $<BUILD_INTERFACE:squasher::RANDOM123>)
+                               PRIVATE hwy::hwy TBB::tbb $<BUILD_INTERFACE:squasher::RANDOM123>
+                                       $<BUILD_INTERFACE:squasher::PEGTL>)
 # Instrumenting the unrolled limb products takes many minutes. Sanitizers see the same code on the portable target.
 set_source_files_properties(evaluate/kernels/floating_avx2.cpp evaluate/kernels/floating_avx512.cpp
                             PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
