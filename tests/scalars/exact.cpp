@@ -55,6 +55,11 @@ TEST_CASE("typed numbers mean exactly their rational") {
                                     {"1e300", pow(Integer(10), 300)},
                                     {"0x1p-4", {1, 16}},
                                     {"-0X1.8P+1", -3},
+                                    {"-0x1.8p+1", -3},
+                                    {"0x1.p0", 1},
+                                    {"0x1.Ap-999", ldexp(Rational(13, 8), -999)},
+                                    {"0x1.fffffffffffffp999", ldexp(Rational((Integer(1) << 53) - 1), 947)},
+                                    {"0x1.00000000000001p0", 1 + ldexp(Rational(1), -56)},
                                     {"0xff", 255},
                                     {"0x.8", {1, 2}},
                                     {"+.5", {1, 2}},
@@ -79,8 +84,9 @@ TEST_CASE("typed numbers mean exactly their rational") {
 }
 
 TEST_CASE("what is no number is refused with the cause") {
-  for (const char* text : {".", "-", "e5", "1e", "1e+", "--1", "- 1", "1 2", "1.2.3", "0x", "0xp1", "1/", "/2", "1/2/3",
-                           "1/-2", "1f", "1_000", "0x1/2"}) {
+  for (const char* text :
+       {".",  "-",  "e5",    "1e",   "1e+", "--1",   "- 1",   "1 2",    "1.2.3",     "0x",      "0xp1",
+        "1/", "/2", "1/2/3", "1/-2", "1f",  "1_000", "0x1/2", "0x1.8p", "0x1.8p+-1", "0x1.-8p1"}) {
     CHECK_THAT(message_for(text), Catch::Matchers::EndsWith("write one such as 0.1, -2.5e-3, 1/3 or 0x1p-4"));
     CHECK_FALSE(Exact::try_parse(text));
   }

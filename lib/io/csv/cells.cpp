@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "io/text.hpp"
@@ -53,6 +54,14 @@ std::string plain_form(std::string_view cell, DecimalMark mark) {
   return plain;
 }
 
+/// The usual cell of a file with decimal commas, which needs only its mark changed.
+std::optional<Exact> parse_with_comma(std::string_view cell) {
+  std::array<char, 32> plain;
+  if (cell.size() > plain.size()) return std::nullopt;
+  std::ranges::transform(cell, plain.begin(), [](char c) { return c == ',' ? '.' : c == '.' ? ',' : c; });
+  return Exact::try_parse({plain.data(), cell.size()});
+}
+
 bool is_number(std::string_view cell, DecimalMark mark) { return Exact::try_parse(plain_form(cell, mark)).has_value(); }
 
 bool is_broken_number(std::string_view cell) {
@@ -79,7 +88,7 @@ DecimalMark mark_shown_by(std::string_view cell) {
 }
 
 Exact read_cell(std::string_view cell, DecimalMark mark) {
-  std::optional<Exact> value = mark == DecimalMark::comma ? std::nullopt : Exact::try_parse(cell);
+  std::optional<Exact> value = mark == DecimalMark::comma ? parse_with_comma(cell) : Exact::try_parse(cell);
   if (value) return std::move(*value);
   const std::string plain = plain_form(cell, mark);
   value = Exact::try_parse(plain);

@@ -14,7 +14,7 @@ namespace squasher::csv {
 Rows::Rows(std::string_view text, char separator, std::size_t first_line) : text_(text), next_line_(first_line) {
   csv_init(&parser_, 0);
   csv_set_delim(&parser_, static_cast<unsigned char>(separator));
-  csv_set_blk_size(&parser_, 1 << 16);
+  csv_set_blk_size(&parser_, std::min<std::size_t>(text.size() + 1, 1 << 16));
 }
 
 std::string_view Rows::take_line() {

@@ -33,6 +33,7 @@ class FreeColumns {
 
   /// The column with this name; if there is none, with the same name in any letter case.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const {
+    if (!table_.has_header) return std::nullopt;
     Columns exact;
     Columns alike;
     for (auto [at, end] = by_name_.equal_range(lower_case(name)); at != end; ++at) {

@@ -1,3 +1,6 @@
+// These types call GMP themselves. Boost.Multiprecision 1.74 summed products in 16% less time, but its header takes 2 s
+// more to compile in each file, ours and a user's, that includes a scalar: 2.6 s against 0.4 s with GCC 12.
+
 #include "squasher/scalars/rational.hpp"
 
 #include <cstdlib>

@@ -64,18 +64,22 @@ bool scan(std::string_view text, Numeral& numeral) {
   return text.empty() && !numeral.exponent.empty() && numeral.exponent.size() <= Exact::max_exponent_digits;
 }
 
-/// A normal double as C prints it, 0x1.ffffp-4, without GMP.
-std::optional<Exact> read_short_hexadecimal(bool negative, const Numeral& numeral) {
-  if (!numeral.hexadecimal || numeral.whole != "1" || numeral.fraction.size() > 13 || numeral.exponent.size() > 3)
-    return std::nullopt;
-  std::uint64_t word = 0;
-  std::int64_t exponent = 0;
-  std::from_chars(numeral.fraction.data(), numeral.fraction.data() + numeral.fraction.size(), word, 16);
-  std::from_chars(numeral.exponent.data(), numeral.exponent.data() + numeral.exponent.size(), exponent);
-  const auto places = static_cast<std::int64_t>(4 * numeral.fraction.size());
-  const Endpoint value = from_word(word | std::uint64_t{1} << places, negative ? -1 : 1,
-                                   (numeral.negative_exponent ? -exponent : exponent) - places);
-  return ExactParts::binary(to_double(value, Round::nearest));
+/// A normal double as C prints it, 0x1.ffffp-4. Saved networks are full of these, so its fields are just put in place.
+std::optional<Exact> read_short_hexadecimal(bool negative, std::string_view text) {
+  constexpr std::ptrdiff_t fraction_digits = 13;
+  if (!text.starts_with("0x1.")) return std::nullopt;
+  const char* const first = text.data() + 4;
+  const char* const end = text.data() + text.size();
+  std::uint64_t fraction = 0;
+  const char* const mark = std::from_chars(first, end, fraction, 16).ptr;
+  if (mark - first > fraction_digits || mark == end || *mark != 'p') return std::nullopt;
+  std::string_view power(mark + 1, end);
+  const bool is_small = take_sign(power);
+  std::uint64_t size = 0;
+  if (power.empty() || power.size() > 3 || std::from_chars(power.data(), end, size).ptr != end) return std::nullopt;
+  const std::uint64_t biased = is_small ? 1023 - size : 1023 + size;
+  return ExactParts::binary(std::bit_cast<double>(static_cast<std::uint64_t>(negative) << 63 | biased << 52 |
+                                                  fraction << 4 * (fraction_digits - (mark - first))));
 }
 
 Integer from_digits(const std::string& digits, int base) {
@@ -187,9 +191,9 @@ std::string double_text(double value) {
   text = without_blanks(text);
   if (Exact result; read_short_decimal(text, result)) return result;
   const bool negative = take_sign(text);
+  if (std::optional<Exact> result = read_short_hexadecimal(negative, text)) return result;
   std::optional<ScaledFraction> value;
   if (Numeral numeral; scan(text, numeral)) {
-    if (std::optional<Exact> result = read_short_hexadecimal(negative, numeral)) return result;
     value = value_of(numeral);
   } else if (text.empty() || text.front() > ' ') {
     value = read_fraction(text);

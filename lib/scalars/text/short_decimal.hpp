@@ -2,6 +2,9 @@
 
 // The way of almost every number in a file: up to 19 digits, well inside the range of double. It takes only integer
 // arithmetic, and few branches that depend on the digits.
+//
+// An Exact needs the digits as well as the nearest double, so std::from_chars would be a second pass: with GCC 12 that
+// took 40 ns for 17 digits, against 22 ns here. It also rounds in the caller's mode.
 
 #include <cstdlib>
 #include <cstring>
