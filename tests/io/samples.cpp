@@ -56,6 +56,13 @@ TEST_CASE("a table gives the same samples however it was saved") {
   CHECK(samples.labels == exact_list({"3001/2", "1"}));
 }
 
+TEST_CASE("numbers inside a date or a remark do not choose the separator") {
+  for (const char* text : {"Jan 5 2024 10:00,1,2", "run 10 20 30 x,1,2", "run 10 20 30, 1, 2", "5.1.2024, 10:00;1;2"}) {
+    CAPTURE(text);
+    CHECK(samples_of(text, {.ignored = "1"}).labels == exact_list({"2"}));
+  }
+}
+
 TEST_CASE("UTF-16 text is read if it is marked") {
   CHECK(samples_of("\xFF\xFE\x31\0\t\0\x32\0\r\0\n\0"s).labels == exact_list({"2"}));
   CHECK(samples_of("\xFE\xFF\0\x31\0,\0\x32"s).labels == exact_list({"2"}));
@@ -152,7 +159,7 @@ TEST_CASE("only a column of remarks is left out, and only if the others fit the 
   }
   CHECK(samples_of("a,b,note,year\n1,2,new,2020", {}, {.inputs = 2, .columns = {{"a", "b"}, {"y"}}}).labels.empty());
   CHECK_REFUSED(samples_of(text), "column 2 ('note'): \"first\" is not a number");
-  CHECK_REFUSED(samples_of(text, {}, {.inputs = 3}), "Leave out a column of text with --ignore");
+  CHECK_REFUSED(samples_of(text, {}, {.inputs = 3}), "To leave out the column, give --ignore");
   CHECK_REFUSED(samples_of("0,cat\n1,dog", {.image = {1, 1}}, {.images = true}), "--classes");
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 #include <tuple>
 
 #include "io/csv/cells.hpp"
@@ -41,6 +40,8 @@ bool has(const List& cells, CellKind kind) {
   return std::ranges::any_of(cells, [&](std::string_view cell) { return kind_of(cell) == kind; });
 }
 
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 bool is_whole(std::string_view cell) {
   return !cell.empty() && cell.find_first_not_of("0123456789", cell[0] == '-' ? 1 : 0) == std::string_view::npos;
 }
@@ -63,7 +64,8 @@ void read_start(Rows&& rows, Start& start) {
   }
 }
 
-/// The separator that leaves the most digits in cells that are numbers.
+/// The separator that leaves the most digits in cells that are numbers. Blanks also stand inside dates and remarks, so
+/// they lose to a separator that they would leave anywhere but inside numbers.
 char find_separator(std::string_view text) {
   text = text.substr(0, std::size_t{1} << 24);
   char best = ',';
@@ -77,13 +79,16 @@ char find_separator(std::string_view text) {
     }
     std::size_t digits = 0;
     bool separates = false;
+    bool leaves_best = false;
     for (const Row& row : start.samples) {
       separates = separates || (separator == ' ' || separator == '\t' ? filled(row.cells) : row.width) > 1;
       for (const std::string& cell : row.cells) {
-        if (kind_of(cell) != CellKind::number) continue;
-        digits += std::max<std::size_t>(1, std::ranges::count_if(cell, [](char c) { return c >= '0' && c <= '9'; }));
+        const bool is_number = kind_of(cell) == CellKind::number;
+        if (is_number) digits += std::max<std::size_t>(1, std::ranges::count_if(cell, is_digit));
+        leaves_best = leaves_best || cell.ends_with(best) || (!is_number && cell.find(best) != std::string::npos);
       }
     }
+    if (separator == ' ' && best_digits > 0 && leaves_best) continue;
     if (separates && digits > best_digits) std::tie(best, best_digits) = std::pair(separator, digits);
   }
   return best;

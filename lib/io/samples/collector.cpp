@@ -73,7 +73,7 @@ void SampleCollector::fail(std::size_t column, std::string_view message) const {
   throw InputError(fmt::format("{}: {}{}", table_.describe(column), message,
                                !table_.columns[column].is_text ? ""
                                : may_be_class                  ? ". For labels in words, give --classes A,B"
-                                                               : ". Leave out a column of text with --ignore"));
+                                                               : ". To leave out the column, give --ignore"));
 }
 
 void SampleCollector::take_from(SampleCollector& later) {
