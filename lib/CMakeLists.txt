@@ -29,9 +29,8 @@ target_include_directories(squasher PRIVATE .)
 target_link_libraries(squasher PUBLIC squasher::fixed squasher::MPFR squasher::GMP Boost::headers fmt::fmt
                                PRIVATE hwy::hwy TBB::tbb $<BUILD_INTERFACE:squasher::RANDOM123>
                                        $<BUILD_INTERFACE:squasher::PEGTL>)
-# Instrumenting the unrolled limb products takes many minutes. Sanitizers see the same code on the portable target.
-set_source_files_properties(evaluate/kernels/floating_avx2.cpp evaluate/kernels/floating_avx512.cpp
-                            PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+# Instrumenting the unrolled limb products takes many minutes. Sanitizers see the same code on single numbers.
+set_source_files_properties(evaluate/kernels/floating_kernels.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 set_source_files_properties(regions/relaxed_graph.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
 
 squasher_library(squasher_proofs proofs ${PROJECT_SOURCE_DIR}/proofs)

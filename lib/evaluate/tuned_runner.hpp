@@ -31,9 +31,9 @@ class TunedRunner final : public TileRunner<T> {
  private:
   TileRunner<T>& pass_for(const Tile<T>& tile) {
     // Packing does not pay for one or two lanes.
-    const bool tiny = tile.subnets * tile.samples <= 2;
-    std::unique_ptr<TileRunner<T>>& pass = tiny ? single_ : packed_;
-    if (!pass && tiny) pass = std::make_unique<TilePass<T>>();
+    const bool plain = tile.subnets * tile.samples <= 2 || has_wide_layers(*tile.shape, sizeof(T));
+    std::unique_ptr<TileRunner<T>>& pass = plain ? single_ : packed_;
+    if (!pass && plain) pass = std::make_unique<TilePass<T>>();
     if (!pass) pass = std::make_unique<TilePass<Pack<T>>>();
     return *pass;
   }

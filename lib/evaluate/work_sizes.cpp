@@ -11,6 +11,8 @@ namespace {
 constexpr std::size_t kibibyte = 1024;
 constexpr std::size_t ball_bytes = 16;
 constexpr std::size_t dense_block = 16;
+/// Enough samples to pay for a matrix product's pass over the weights.
+constexpr std::size_t wide_block = 512;
 
 std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 
@@ -69,8 +71,14 @@ std::size_t subnets_per_pack(const Shape& shape, std::size_t subnets, std::size_
   return best;
 }
 
+bool has_wide_layers(const Shape& shape, std::size_t scalar_bytes) {
+  return shape.kind() != NetworkKind::convolutional && scalar_bytes <= ball_bytes && shape.subnets() <= 8 &&
+         shape.weights_per_subnet() >= std::max<std::size_t>(32 * neuron_count(shape.layers()), 1024);
+}
+
 std::size_t block_size(const Shape& shape, std::size_t tapes, std::size_t bytes_per_pack) {
   if (shape.kind() == NetworkKind::convolutional) return 1;
+  if (has_wide_layers(shape, bytes_per_pack)) return wide_block;
   // Short blocks cost more calls and more roundings of the gradient; long ones push the tapes out of the cache.
   const std::size_t bytes = tapes * SubnetPass<double>::tape_size(shape, dense_block) * bytes_per_pack;
   return bytes <= 640 * kibibyte ? dense_block : dense_block / 2;
@@ -97,7 +105,9 @@ TileSize tile_size(const Shape& shape, ImageSize image, std::size_t samples, std
     size.subnets = even_part(shape.subnets(), std::max<std::size_t>(96 * kibibyte / (weights * scalar_bytes), 8), 8);
   }
   // Enough samples to pay for packing the weights and adding up the gradient.
-  const std::size_t fewest = std::max<std::size_t>(std::clamp<std::size_t>(samples / 8, 128, 1024) / cost, 16);
+  const std::size_t fewest = has_wide_layers(shape, scalar_bytes)
+                                 ? std::clamp(samples / 8, wide_block / 4, 2 * wide_block)
+                                 : std::max<std::size_t>(std::clamp<std::size_t>(samples / 8, 128, 1024) / cost, 16);
   size.samples = even_part(samples, std::max(fewest, tile_work / (size.subnets * weights * cost)), 8);
   size.worth_threads = static_cast<double>(shape.inner_count()) * static_cast<double>(samples * cost) >= tile_work;
   return size;

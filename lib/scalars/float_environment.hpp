@@ -50,4 +50,22 @@ class StandardFloatEnvironment {
   static void barrier() { asm volatile("" ::: "memory"); }
 };
 
+/// While it lives, this thread's doubles round toward zero. It needs the same care, within a StandardFloatEnvironment.
+class RoundingTowardZero {
+ public:
+  RoundingTowardZero(const RoundingTowardZero&) = delete;
+  RoundingTowardZero& operator=(const RoundingTowardZero&) = delete;
+
+#if defined(__x86_64__)
+  RoundingTowardZero() : saved_(_mm_getcsr()) { _mm_setcsr(saved_ | _MM_ROUND_TOWARD_ZERO); }
+  ~RoundingTowardZero() { _mm_setcsr(saved_); }
+
+ private:
+  unsigned saved_;
+#else
+  RoundingTowardZero() { std::fesetround(FE_TOWARDZERO); }
+  ~RoundingTowardZero() { std::fesetround(FE_TONEAREST); }
+#endif
+};
+
 }  // namespace squasher

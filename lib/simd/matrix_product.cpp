@@ -12,6 +12,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace squasher::HWY_NAMESPACE {
 
+using ProductKernel = void(const MatrixProduct<double>&);
+
 #if SQUASHER_HAS_KERNELS
 namespace {
 
@@ -132,11 +134,12 @@ void multiply_add(const Product& product) {
   multiply_in_blocks(product, panels.get());
 }
 
+ProductKernel& product_kernel() { return multiply_add; }
+
 }  // namespace
 #endif
 
-using ProductKernel = void(const MatrixProduct<double>&);
-SQUASHER_TARGET_TABLE(ProductKernel, multiply_add)
+SQUASHER_TARGET_TABLE(ProductKernel, product_kernel)
 
 }  // namespace squasher::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -144,12 +147,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace squasher {
 
-using HWY_NAMESPACE::ProductKernel;
-SQUASHER_DISPATCH(ProductKernel, multiply_add)
+SQUASHER_DISPATCH(product_kernel)
 
 void simd::multiply_add(const MatrixProduct<double>& product) {
   if (product.rows == 0) return;
-  if (product.terms > 0) return present_multiply_add()(product);
+  if (product.terms > 0) return present_product_kernel()(product);
   for (std::size_t i = 0; i < product.rows; ++i) {
     for (std::size_t k = 0; k < product.columns; ++k) {
       product.out(i, k) = product.start.data != nullptr ? product.start(i, k) : 0;

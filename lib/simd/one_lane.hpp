@@ -12,6 +12,9 @@
 /// Marks a rule. It has to be inlined to take on its caller's instruction set.
 #define SQUASHER_RULE [[gnu::always_inline]] inline
 
+/// Short loops of a known length vanish, so that their arrays can stay in registers.
+#define SQUASHER_UNROLL _Pragma("GCC unroll 22")
+
 #if defined(__SANITIZE_THREAD__)
 #define SQUASHER_THREAD_SANITIZER
 #elif defined(__has_feature)
@@ -54,7 +57,7 @@ SQUASHER_RULE OneLane operator/(OneLane a, OneLane b) { return {a.raw / b.raw}; 
 SQUASHER_RULE OneLane fused(OneLane a, OneLane b, OneLane c) { return {std::fma(a.raw, b.raw, c.raw)}; }
 /// The same with one rounding or two, whichever is faster.
 SQUASHER_RULE OneLane mul_add(OneLane a, OneLane b, OneLane c) { return a * b + c; }
-SQUASHER_RULE OneLane square_root(OneLane a) { return {std::sqrt(a.raw)}; }
+SQUASHER_RULE double sum_of_lanes(OneLane a) { return a.raw; }
 SQUASHER_RULE OneLane magnitude(OneLane a) { return {std::fabs(a.raw)}; }
 /// Either one, if one is NaN.
 SQUASHER_RULE OneLane larger(OneLane a, OneLane b) { return a.raw < b.raw ? b : a; }
@@ -76,6 +79,36 @@ SQUASHER_RULE void load_pairs(const void* from, OneLane& first, OneLane& second)
 SQUASHER_RULE void store_pairs(OneLane first, OneLane second, void* to) {
   first.store(to);
   second.store(static_cast<std::byte*>(to) + sizeof(double));
+}
+
+// One lane of integers is a std::int64_t, and its mask a bool.
+SQUASHER_RULE bool any(bool condition) { return condition; }
+SQUASHER_RULE OneLane choose(bool condition, OneLane yes, OneLane no) { return condition ? yes.raw : no.raw; }
+SQUASHER_RULE std::int64_t choose(bool condition, std::int64_t yes, std::int64_t no) { return condition ? yes : no; }
+SQUASHER_RULE std::int64_t smaller(std::int64_t a, std::int64_t b) { return a < b ? a : b; }
+SQUASHER_RULE std::int64_t larger(std::int64_t a, std::int64_t b) { return a > b ? a : b; }
+/// The same for 0 <= a, b < 2^63 - 2^53, which is faster on some vectors.
+SQUASHER_RULE std::int64_t smaller_count(std::int64_t a, std::int64_t b) { return smaller(a, b); }
+SQUASHER_RULE std::int64_t larger_count(std::int64_t a, std::int64_t b) { return larger(a, b); }
+/// x >> count, filled with zeros, for a count from 0 to 63.
+SQUASHER_RULE std::int64_t shift_down(std::int64_t x, std::int64_t count) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(x) >> count);
+}
+/// -1 if x is negative, and else 0.
+SQUASHER_RULE std::int64_t sign_word(std::int64_t x) { return x >> 63; }
+SQUASHER_RULE std::int64_t bits_of(OneLane x) { return std::bit_cast<std::int64_t>(x.raw); }
+SQUASHER_RULE OneLane from_bits(std::int64_t bits) { return std::bit_cast<double>(bits); }
+SQUASHER_RULE std::int64_t load_integers(const void* from) {
+  std::int64_t x = 0;
+  std::memcpy(&x, from, sizeof x);
+  return x;
+}
+SQUASHER_RULE void store_integers(std::int64_t x, void* to) { std::memcpy(to, &x, sizeof x); }
+/// Words `offset` and `offset + 1` of a table, for each lane's own offset.
+SQUASHER_RULE void gather_pair(const std::int64_t* table, const std::int64_t* offsets, std::int64_t& first,
+                               std::int64_t& second) {
+  first = table[offsets[0]];
+  second = table[offsets[0] + 1];
 }
 
 /// A vector of doubles with the operations of OneLane.

@@ -11,6 +11,7 @@ struct BlockOps : ArrayOps<T> {};
 template <>
 struct BlockOps<double> : ElementwiseOps<double> {
   static void multiply_add(const MatrixProduct<double>& product);
+  static void activate(Activation activation, double* values, double* slopes, std::size_t count);
 };
 
 }  // namespace squasher

@@ -7,6 +7,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -55,9 +56,21 @@ struct PackKernels {
   void (*sigmoid_each)(Pack<T>* values, Pack<T>* slopes, std::size_t count);
 };
 
-/// The kernels for Highway's present target, which tests can set. Each arithmetic's *_kernels.cpp defines its own.
+template <Packable T, class Loops>
+inline constexpr PackKernels<T> kernels_of = {Loops::multiply_add, Loops::add_rows, Loops::multiply_each,
+                                              Loops::sigmoid_each};
+template <Packable... T>
+using KernelTable = std::tuple<PackKernels<T>...>;
+
+/// The kernels for Highway's present target, which tests can set. A *_kernels.cpp defines them with the macro.
 template <Packable T>
 const PackKernels<T>& pack_kernels();
+
+#define SQUASHER_PACK_KERNELS(T, table)                 \
+  template <>                                           \
+  const PackKernels<T>& pack_kernels<T>() {             \
+    return std::get<PackKernels<T>>(present_##table()); \
+  }
 
 template <Packable T>
 struct ArrayOps<Pack<T>> {

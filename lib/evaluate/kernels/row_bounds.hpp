@@ -3,10 +3,10 @@
 // A matrix product of balls at nearly the price of one of doubles: the midpoints alone, and then one error bound for
 // each row, from the largest of the right factors. proofs/rounding/ball.md proves it.
 
-#include "evaluate/kernels/double_rules.hpp"
 #include "evaluate/kernels/pack.hpp"
 #include "scalars/ball/array_loops.hpp"
 #include "scalars/ball/ball_rules.hpp"
+#include "scalars/ball/double_rules.hpp"
 #include "squasher/scalars/ball.hpp"
 
 namespace squasher {

@@ -6,6 +6,7 @@
 #include "scalars/ball/array_loops.hpp"
 #include "scalars/ball/ball_rules.hpp"
 #include "scalars/ball/bare_ball.hpp"
+#include "scalars/ball/block_kernels.hpp"
 #include "scalars/float_environment.hpp"
 
 namespace squasher {
@@ -126,6 +127,7 @@ std::ostream& operator<<(std::ostream& stream, const Ball& a) { return stream <<
 
 void ArrayOps<Ball>::multiply_add(const MatrixProduct<Ball>& product) {
   const StandardFloatEnvironment environment;
+  if (product.columns >= 4 && block_kernels().multiply_add(product)) return;
   raw_multiply_add(product);
   for (std::size_t i = 0; i < product.rows; ++i) {
     for (std::size_t k = 0; k < product.columns; ++k) replace_nan(product.out(i, k));
@@ -146,7 +148,12 @@ void ArrayOps<Ball>::multiply_each(Ball* values, const Ball* factors, std::size_
 
 void ArrayOps<Ball>::activate(Activation activation, Ball* values, Ball* slopes, std::size_t count) {
   const StandardFloatEnvironment environment;
-  for (std::size_t i = 0; i < count; ++i) {
+  for (std::size_t i = 0, resume = 0; i < count; ++i) {
+    if (i == resume && count - i >= 4) {
+      i += block_kernels().activate(activation, values + i, slopes != nullptr ? slopes + i : nullptr, count - i);
+      if (i == count) return;
+      resume = i + activation_group;
+    }
     Ball slope = values[i];
     if (activation == Activation::sigmoid && values[i].radius() <= 0x1p-8) {
       raw_sigmoid(&values[i], &slope);

@@ -20,6 +20,10 @@ inline constexpr double inflation = 1 + 0x1p-43;
 /// Pays for every underflow, and for sigmoid tails beyond `saturation`.
 inline constexpr double least_radius = 0x1p-1000;
 inline constexpr double saturation = 694.5;
+/// Pays for the roundings within the radius of a blocked product.
+inline constexpr double blocked_inflation = 1 + 0x1p-19;
+/// Its bound per row and column is used only where it is within this factor of the bound per term.
+inline constexpr double max_looseness = 64;
 }  // namespace ball_constants
 
 template <DoubleLanes Vector, std::size_t Lanes>
@@ -95,8 +99,23 @@ struct BallRules {
             finish({at_midpoint.slope, fused(at_midpoint.slope, Vector::all(exp_constants::slope_error), spread)})};
   }
 
+  /// For a finite ball. One that reaches both sides of 0 gives [0, m + r], with a slope in [0, 1].
+  SQUASHER_RULE static Activated<Value> relu(const Value& z) {
+    using namespace ball_constants;
+    const Vector zero = Vector::all(0), half = Vector::all(0.5);
+    const Vector middle = fused(z.midpoint, half, z.radius * half);
+    return {{by_side(z, z.midpoint, middle),
+             by_side(z, z.radius, fused(middle, Vector::all(inflation), Vector::all(least_radius)))},
+            {by_side(z, Vector::all(1), half), by_side(z, zero, half)}};
+  }
+
  private:
   SQUASHER_RULE static Vector per_roundoff() { return Vector::all(1 / ball_constants::unit_roundoff); }
+
+  SQUASHER_RULE static Vector by_side(const Value& z, const Vector& above, const Vector& across) {
+    const Vector zero = Vector::all(0);
+    return if_less(z.radius, z.midpoint, above, if_less(zero, z.midpoint + z.radius, across, zero));
+  }
 
   SQUASHER_RULE static Sum with_error(Vector midpoint, const Factor& a, const Value& b) {
     return {midpoint, fused(a.bound, b.radius, fused(a.radius, magnitude(b.midpoint), magnitude(midpoint)))};

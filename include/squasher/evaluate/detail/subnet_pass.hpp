@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "squasher/evaluate/detail/convolution.hpp"
+#include "squasher/scalars/block_ops.hpp"
 
 namespace squasher::detail {
 
@@ -33,7 +34,7 @@ class SubnetPass {
       return tape.data();
     }
     const std::span<Packed> slopes = for_gradient ? tape.subspan(tape.size() / 2) : std::span<Packed>();
-    return squasher::forward<Packed>(layers_, weights, inputs, tape, slopes).data();
+    return squasher::forward<Packed, BlockOps<Packed>>(layers_, weights, inputs, tape, slopes).data();
   }
 
   /// Where the caller puts the loss's derivatives in the outputs of `count` samples, before `backward`.
@@ -44,7 +45,8 @@ class SubnetPass {
   void backward(std::span<const Packed> weights, std::span<const Packed> inputs, std::span<const Packed> tape,
                 std::span<Packed> gradient) {
     if (convolutional_) return scale_each(gradient.data(), deltas_[0], &tape[1], gradient.size(), true);
-    squasher::backward<Packed>(layers_, weights, inputs, tape, tape.subspan(tape.size() / 2), deltas_, gradient);
+    squasher::backward<Packed, BlockOps<Packed>>(layers_, weights, inputs, tape, tape.subspan(tape.size() / 2), deltas_,
+                                                 gradient);
   }
 
  private:

@@ -16,6 +16,9 @@ namespace squasher::detail {
 [[nodiscard]] std::size_t subnets_per_pack(const Shape& shape, std::size_t subnets, std::size_t samples,
                                            std::size_t lanes);
 
+/// Whether the layers are so wide that blocked matrix products on plain arrays of double or Ball beat packs.
+[[nodiscard]] bool has_wide_layers(const Shape& shape, std::size_t scalar_bytes);
+
 /// Packs of samples per call of the subnet's pass, when `tapes` tapes are alive.
 [[nodiscard]] std::size_t block_size(const Shape& shape, std::size_t tapes, std::size_t bytes_per_pack);
 

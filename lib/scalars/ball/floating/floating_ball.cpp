@@ -1,7 +1,9 @@
 #include "squasher/scalars/floating_ball.hpp"
 
+#define SQUASHER_ONE_LANE
+
 #include "scalars/ball/floating/conversions.hpp"
-#include "scalars/ball/floating/loops.hpp"
+#include "scalars/ball/floating/loops-inl.hpp"
 #include "scalars/float_environment.hpp"
 
 namespace squasher {
@@ -13,7 +15,7 @@ using floating::SplitDouble;
 using floating::words_of;
 
 template <int Precision>
-using Loops = floating::Loops<Precision, FloatingBall<Precision>>;
+using Loops = HWY_NAMESPACE::FloatingLoops<HWY_NAMESPACE::RulesFor<Precision>, FloatingBall<Precision>>;
 
 /// By default with all the midpoint's bits, since a tail is only as accurate as its argument.
 template <int Precision>
@@ -36,7 +38,7 @@ FloatingBall<Precision> exact_if_it_fits(const FloatingBall<Precision>& result, 
 
 template <int Precision>
 [[gnu::noinline]] void invert(FloatingBall<Precision>* x) {
-  floating::RulesFor<Precision>::reciprocal(reinterpret_cast<std::byte*>(x), reinterpret_cast<std::byte*>(x));
+  HWY_NAMESPACE::RulesFor<Precision>::reciprocal(reinterpret_cast<std::byte*>(x), reinterpret_cast<std::byte*>(x));
 }
 
 }  // namespace

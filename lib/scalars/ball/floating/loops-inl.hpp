@@ -1,34 +1,41 @@
-#pragma once
-
 // The loops of core/array_ops.hpp's four operations, around the rules of WideBall or LongBall. A sum takes two
 // passes: one for its largest exponent, and one that aligns each term with it.
+#if defined(SQUASHER_FLOATING_LOOPS) == defined(HWY_TARGET_TOGGLE)
+#ifdef SQUASHER_FLOATING_LOOPS
+#undef SQUASHER_FLOATING_LOOPS
+#else
+#define SQUASHER_FLOATING_LOOPS
+#endif
 
 #include <algorithm>
 #include <type_traits>
+#include <variant>
 
-#include "scalars/ball/floating/long_rules.hpp"
-#include "scalars/ball/floating/wide_rules.hpp"
+#include "scalars/ball/floating/long_rules-inl.hpp"
+#include "scalars/ball/floating/wide_rules-inl.hpp"
+#include "scalars/float_environment.hpp"
 #include "squasher/scalars/floating_ball.hpp"
 
-SQUASHER_BEGIN_LANES
-namespace squasher::floating {
+HWY_BEFORE_NAMESPACE();
+namespace squasher::HWY_NAMESPACE {
 namespace {
 
-template <int Precision>
-using RulesFor = std::conditional_t<Precision == 53, wide::WideRules,
-                                    limbs::LongRules<FloatingBall<Precision>::midpoint_bits / limbs::limb_bits>>;
+template <int Precision, class Diagonal = UsualDiagonal>
+using RulesFor =
+    std::conditional_t<Precision == 53, wide::WideRules,
+                       limbs::LongRules<Diagonal, FloatingBall<Precision>::midpoint_bits / limbs::limb_bits>>;
 
 /// `Stored` is what the arrays hold: the public scalar or a pack.
-template <int Precision, class Stored>
-class Loops {
-  using Rules = RulesFor<Precision>;
+template <class Rules, class Stored>
+class FloatingLoops {
   static constexpr std::size_t max_terms = Rules::max_terms;
-  static constexpr std::size_t stored_lanes = sizeof(Stored) / sizeof(FloatingBall<Precision>);
+  static constexpr std::size_t stored_lanes = word_stride / 8;
+  using Environment = std::conditional_t<Rules::rounds_toward_zero, RoundingTowardZero, std::monostate>;
 
  public:
   // Each calls a function that is not inlined, so that no arithmetic moves across the change of environment.
   static void multiply_add(const MatrixProduct<Stored>& product) {
-    [[maybe_unused]] const typename Rules::Environment environment;
+    [[maybe_unused]] const Environment environment;
     sum_each<true>(product);
   }
 
@@ -43,20 +50,20 @@ class Loops {
   }
 
   static void multiply_each(Stored* values, const Stored* factors, std::size_t count) {
-    [[maybe_unused]] const typename Rules::Environment environment;
+    [[maybe_unused]] const Environment environment;
     products(values, factors, count);
   }
 
   static void sigmoid_each(Stored* values, Stored* slopes, std::size_t count) {
-    [[maybe_unused]] const typename Rules::Environment environment;
+    [[maybe_unused]] const Environment environment;
     sigmoids(values, slopes, count);
   }
 
  private:
-  SQUASHER_INLINE static std::byte* at(Stored* number, std::size_t lane) {
+  SQUASHER_RULE static std::byte* at(Stored* number, std::size_t lane) {
     return reinterpret_cast<std::byte*>(number) + lane * sizeof(std::int64_t);
   }
-  SQUASHER_INLINE static const std::byte* at(const Stored* number, std::size_t lane) {
+  SQUASHER_RULE static const std::byte* at(const Stored* number, std::size_t lane) {
     return reinterpret_cast<const std::byte*>(number) + lane * sizeof(std::int64_t);
   }
 
@@ -72,13 +79,13 @@ class Loops {
 
   /// A term's exponent, less twice `zero_exponent`.
   template <bool Products>
-  SQUASHER_INLINE static Int term_exponent(const std::byte* left, const std::byte* right) {
-    return exponent_word(left) + (Products ? exponent_word(right) : all_lanes(-zero_exponent));
+  SQUASHER_RULE static Int term_exponent(const std::byte* left, const std::byte* right) {
+    return exponent_word(left) + (Products ? exponent_word(right) : Int(-zero_exponent));
   }
 
   template <bool Products>
-  SQUASHER_INLINE static void sum(const Terms& terms, std::byte* out) {
-    Int top = terms.start != nullptr ? term_exponent<false>(terms.start, nullptr) : Int{};
+  SQUASHER_RULE static void sum(const Terms& terms, std::byte* out) {
+    Int top = terms.start != nullptr ? term_exponent<false>(terms.start, nullptr) : Int(0);
     for (std::size_t j = 0; j < terms.count; ++j) {
       top = larger_count(top,
                          term_exponent<Products>(terms.left + j * terms.left_step, terms.right + j * terms.right_step));
@@ -105,13 +112,13 @@ class Loops {
     for (std::size_t first = 0; first < job.terms; first += max_terms) {
       for (std::size_t i = 0; i < job.rows; ++i) {
         for (std::size_t k = 0; k < job.columns; ++k) {
-          for (std::size_t lane = 0; lane < stored_lanes; lane += lane_count) {
+          for (std::size_t lane = 0; lane < stored_lanes; lane += Float::width) {
             sum<Products>({.start = job.start.data != nullptr ? at(&job.start(i, k), lane) : nullptr,
                            .left = at(&job.left(i, first), lane),
                            .right = at(&job.right(first, k), lane),
                            .left_step = job.left.column_step * sizeof(Stored),
                            .right_step = job.right.row_step * sizeof(Stored),
-                           .count = smaller(job.terms - first, max_terms)},
+                           .count = std::min(job.terms - first, max_terms)},
                           at(&job.out(i, k), lane));
           }
         }
@@ -122,7 +129,7 @@ class Loops {
 
   [[gnu::noinline]] static void products(Stored* values, const Stored* factors, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
-      for (std::size_t lane = 0; lane < stored_lanes; lane += lane_count) {
+      for (std::size_t lane = 0; lane < stored_lanes; lane += Float::width) {
         Rules::multiply(at(values + i, lane), at(factors + i, lane), at(values + i, lane));
       }
     }
@@ -130,11 +137,11 @@ class Loops {
 
   /// A sigmoid is one long chain of dependent operations. Taking several through each step lets the CPU overlap them.
   [[gnu::noinline]] static void sigmoids(Stored* values, Stored* slopes, std::size_t count) {
-    constexpr std::size_t parts = stored_lanes / lane_count;
+    constexpr std::size_t parts = stored_lanes / Float::width;
     constexpr std::size_t block = Rules::sigmoids_at_once;
     typename Rules::SigmoidState states[block];
     for (std::size_t first = 0; first < count * parts; first += block) {
-      const std::size_t size = smaller(count * parts - first, block);
+      const std::size_t size = std::min(count * parts - first, block);
       for (std::size_t i = 0; i < size; ++i) Rules::begin_sigmoid(part_of(values, first + i), states[i]);
       for (std::size_t i = 0; i < size; ++i) Rules::exponentiate(states[i]);
       for (std::size_t i = 0; i < size; ++i) Rules::divide(states[i]);
@@ -145,11 +152,12 @@ class Loops {
     }
   }
 
-  SQUASHER_INLINE static std::byte* part_of(Stored* numbers, std::size_t index) {
-    return at(numbers + index * lane_count / stored_lanes, index * lane_count % stored_lanes);
+  SQUASHER_RULE static std::byte* part_of(Stored* numbers, std::size_t index) {
+    return at(numbers + index * Float::width / stored_lanes, index * Float::width % stored_lanes);
   }
 };
 
 }  // namespace
-}  // namespace squasher::floating
-SQUASHER_END_LANES
+}  // namespace squasher::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif

@@ -1,6 +1,6 @@
 #pragma once
 
-// Plain rounded arithmetic, in the form that scalars/array_loops.hpp asks for.
+// Plain rounded arithmetic, in the form that array_loops.hpp asks for.
 
 #include <cstdint>
 
@@ -39,6 +39,11 @@ struct DoubleRules {
     const Vector scaled = e.mantissa * power_of_two(e.exponent + Vector::all(64));
     const SigmoidLanes<Vector> result = sigmoid_from_exp(z, scaled * Vector::all(0x1p-64));
     return {result.value, result.slope};
+  }
+
+  SQUASHER_RULE static Activated<Vector> relu(Vector z) {
+    const Vector zero = Vector::all(0);
+    return {if_less(zero, z, z, zero), if_less(zero, z, Vector::all(1), zero)};
   }
 };
 
