@@ -8,6 +8,9 @@
 namespace squasher::detail {
 namespace {
 
+using IndexSpan = std::span<const std::size_t>;
+constexpr std::size_t only_row[] = {0};
+
 // Calls work(T()) for the arithmetic's scalar T.
 auto with_scalar(Arithmetic arithmetic, auto work) {
   if (arithmetic.range == Range::narrow) return work(Ball());
@@ -37,37 +40,38 @@ struct Reader {
   const Problem& problem;
   Bits bits;
 
-  /// Appends the chosen rows of a table that starts at `offset`.
-  void append(std::vector<T>& to, const NumberSpan& table, std::size_t offset, std::size_t width,
-              const Indices& rows) const {
-    to.reserve(to.size() + rows.size() * width);
+  /// Writes the chosen rows of a table that starts at `offset`, and returns the end of what it wrote.
+  T* write(T* to, const NumberSpan& table, std::size_t offset, std::size_t width, IndexSpan rows) const {
     std::visit(
         [&](const auto& numbers) {
           for (const std::size_t row : rows) {
             for (const auto& number : numbers.subspan(offset + row * width, width)) {
-              append_made(to, [&] { return convert<T>(number, bits); });
+              // Built in its place, as in `append_made`.
+              if constexpr (std::is_trivially_destructible_v<T>) {
+                new (to++) T(convert<T>(number, bits));
+              } else {
+                *to++ = convert<T>(number, bits);
+              }
             }
           }
         },
         table);
+    return to;
   }
 
-  [[nodiscard]] std::vector<T> rows(const NumberSpan& table, std::size_t width, const Indices& samples,
-                                    std::span<const AffineScale> scales) const {
-    std::vector<T> values;
-    append(values, table, 0, width, samples);
-    // (raw - offset) / scale, a column at a time.
-    std::vector<T> column(scales.empty() ? 0 : samples.size());
+  /// (raw - offset) / scale, a column at a time.
+  void scale(std::span<T> values, std::span<const AffineScale> scales) const {
+    std::vector<T> column(scales.empty() ? 0 : values.size() / scales.size());
     for (std::size_t i = 0; i < scales.size(); ++i) {
       const Bits spare(bits.value + 16);
       const T factor = convert<T>(1 / scales[i].scale.to_interval(spare), bits);
       std::fill(column.begin(), column.end(), convert<T>(-scales[i].offset, bits));
       ArrayOps<T>::add_rows({.totals = column.data(),
                              .total_step = 1,
-                             .values = {&values[i], width, 0},
+                             .values = {&values[i], scales.size(), 0},
                              .rows = column.size(),
                              .terms = 1});
-      ArrayOps<T>::multiply_add({.out = {&values[i], 0, width},
+      ArrayOps<T>::multiply_add({.out = {&values[i], 0, scales.size()},
                                  .start = {},
                                  .left = {&factor, 0, 0},
                                  .right = {column.data(), 0, 1},
@@ -75,33 +79,46 @@ struct Reader {
                                  .columns = column.size(),
                                  .terms = 1});
     }
+  }
+
+  [[nodiscard]] std::vector<T> per_output(const NumberSpan& table, IndexSpan samples) const {
+    std::vector<T> values(samples.size() * problem.shape.outputs());
+    write(values.data(), table, 0, problem.shape.outputs(), samples);
     return values;
   }
 
-  [[nodiscard]] std::vector<T> inputs(const Indices& samples) const {
-    return rows(problem.inputs, problem.shape.inputs(problem.image), samples, problem.scaling.inputs);
-  }
-  [[nodiscard]] std::vector<T> labels(const Indices& samples) const {
-    return rows(problem.labels, problem.shape.outputs(), samples, problem.scaling.label);
+  /// It refers to this reader and to `samples`.
+  [[nodiscard]] InputArray<T> inputs(const Indices& samples) const {
+    return {samples.size() * problem.shape.inputs(problem.image),
+            [this, &samples](std::size_t first, std::span<T> out) {
+              const std::size_t width = problem.shape.inputs(problem.image);
+              write(out.data(), problem.inputs, 0, width, IndexSpan(samples).subspan(first, out.size() / width));
+              scale(out, problem.scaling.inputs);
+            }};
   }
 
-  [[nodiscard]] std::vector<T> weights(const Indices& subnets, bool with_bias) const {
+  [[nodiscard]] std::vector<T> labels(IndexSpan samples) const {
+    std::vector<T> values = per_output(problem.labels, samples);
+    scale(values, problem.scaling.label);
+    return values;
+  }
+
+  [[nodiscard]] std::vector<T> weights(IndexSpan subnets, bool with_bias) const {
     const Shape& shape = problem.shape;
-    std::vector<T> values;
-    values.reserve(subnets.size() * (shape.weights_per_subnet() + 1) + 1);
-    append(values, problem.weights, 0, shape.weights_per_subnet(), subnets);
+    const std::size_t per_subnet = shape.weights_per_subnet() + (shape.outer_count() > 0 ? 1 : 0);
+    std::vector<T> values(subnets.size() * per_subnet + (shape.has_output_bias() ? 1 : 0));
+    T* next = write(values.data(), problem.weights, 0, shape.weights_per_subnet(), subnets);
     if (shape.has_output_bias()) {
-      append(values, problem.weights, shape.output_bias_index(), 1, {0});
-      if (!with_bias) values.back() = T(0);
+      next = with_bias ? write(next, problem.weights, shape.output_bias_index(), 1, only_row) : next + 1;
     }
-    if (shape.outer_count() > 0) append(values, problem.weights, shape.outer_index(0), 1, subnets);
+    if (shape.outer_count() > 0) write(next, problem.weights, shape.outer_index(0), 1, subnets);
     return values;
   }
 
   [[nodiscard]] Evaluator<T> evaluator(std::size_t subnets, unsigned threads) const {
-    std::vector<T> ridge;
-    append(ridge, problem.ridge, 0, 1, {0});
-    return Evaluator<T>(problem.shape.with_subnets(subnets), {problem.image, ridge[0], threads});
+    T ridge;
+    write(&ridge, problem.ridge, 0, 1, only_row);
+    return Evaluator<T>(problem.shape.with_subnets(subnets), {problem.image, ridge, threads});
   }
 };
 
@@ -134,7 +151,7 @@ Enclosures Backend::whole(Arithmetic arithmetic, std::size_t samples, bool gradi
     const Reader<T> read = {problem, Bits(arithmetic.bits)};
     const Indices all_samples = all_indices(samples);
     const std::vector<T> weights = read.weights(all_indices(problem.shape.subnets()), true);
-    const std::vector<T> inputs = read.inputs(all_samples);
+    const InputArray<T> inputs = read.inputs(all_samples);
     Evaluator<T> evaluator = read.evaluator(problem.shape.subnets(), threads);
     std::vector<T> values(samples * problem.shape.outputs());
     std::vector<T> derivatives(gradient ? weights.size() : 0);
@@ -170,8 +187,7 @@ std::vector<Interval> Backend::gradient(Arithmetic arithmetic, const Indices& su
     const std::vector<T> weights = read.weights(subnets, false);
     std::vector<T> derivatives(weights.size());
     read.evaluator(subnets.size(), threads)
-        .backpropagate(weights, read.inputs(samples), read.rows(output_weights, problem.shape.outputs(), samples, {}),
-                       derivatives);
+        .backpropagate(weights, read.inputs(samples), read.per_output(output_weights, samples), derivatives);
     return to_intervals(std::move(derivatives));
   });
 }

@@ -30,8 +30,10 @@ class TunedRunner final : public TileRunner<T> {
 
  private:
   TileRunner<T>& pass_for(const Tile<T>& tile) {
-    // Packing does not pay for one or two lanes.
-    const bool plain = tile.subnets * tile.samples <= 2 || has_wide_layers(*tile.shape, sizeof(T));
+    // Packing does not pay for one or two lanes, nor for a few samples if it spreads many weights over all lanes.
+    const bool is_broadcast = tile.subnets == 1 && tile.inner_count() > 20'000 && tile.image.pixels() == 0;
+    const bool plain =
+        tile.subnets * tile.samples <= (is_broadcast ? 24 : 2) || has_wide_layers(*tile.shape, sizeof(T));
     std::unique_ptr<TileRunner<T>>& pass = plain ? single_ : packed_;
     if (!pass && plain) pass = std::make_unique<TilePass<T>>();
     if (!pass) pass = std::make_unique<TilePass<Pack<T>>>();

@@ -221,3 +221,18 @@ TEST_CASE("the plug-in classifier takes 1/2 as class 1, and does not guess") {
   CHECK(classify(Interval(0.25, 0.4999)) == Verdict::refuted);
   CHECK(classify(Interval(0.4999, 0.5)) == Verdict::undecided);
 }
+
+TEST_CASE("wide layers run on blocked products, and long inputs are converted a tile at a time") {
+  const Shape shape = Shape::multilayer({{150, 40, Activation::tanh}, {40, 9, Activation::relu}, {9, 2}});
+  REQUIRE(detail::has_wide_layers(shape, sizeof(Ball)));
+  const Workload load = random_workload(shape, 700, 0.3);
+  const auto truth = risk_and_gradient(convert<LongBall<128>>(load.network), convert<LongBall<128>>(load.samples));
+  const auto rounded = risk_and_gradient(load.network, load.samples);
+  std::vector<Ball> gradient(shape.weight_count());
+  Evaluator<Ball>(shape).risk_and_gradient(load.network.weights, load.samples.inputs, load.samples.labels, gradient);
+  for (std::size_t i = 0; i < gradient.size(); ++i) {
+    REQUIRE(gradient[i].to_interval().contains(truth.gradient[i].to_interval()));
+    REQUIRE(gradient[i].radius() < 1e-11);
+    REQUIRE(std::fabs(rounded.gradient[i] - gradient[i].midpoint()) < 1e-15);
+  }
+}

@@ -37,6 +37,7 @@ Constants compiled_constants() {
 
       {"unit_roundoff", ball_constants::unit_roundoff},
       {"ball_inflation", ball_constants::inflation - 1},
+      {"blocked_inflation", ball_constants::blocked_inflation - 1},
       {"least_radius", ball_constants::least_radius},
       {"saturation", ball_constants::saturation},
       {"ball_max_terms", double{BallRules<OneLane, 1>::max_terms}},
@@ -151,7 +152,7 @@ TEST_CASE("halving any error constant makes a proof fail", "[proofs]") {
       {"exp_total.g", {"exp_error"}},
       {"sigmoid.g", {"sigmoid_error", "slope_error"}},
       {"one_rounding.g", {"unit_roundoff", "wide_rounding_error"}},
-      {"ball.sollya", {"ball_inflation", "least_radius"}},
+      {"ball.sollya", {"ball_inflation", "blocked_inflation", "least_radius"}},
       {"wide_ball.sollya", {"radius_inflation", "radius_floor", "divisor_growth"}},
       {"long_ball.sollya", {"truncation_error", "reciprocal_error", "reciprocal_margin", "reduction_offset"}}};
   for (const char* name : {"term_error", "exp_error", "sigmoid_error"}) {

@@ -28,22 +28,36 @@ class InputArray {
   template <std::convertible_to<std::span<const double>> Array>
   requires(!std::same_as<T, double> && std::constructible_from<T, double>) InputArray(const Array& array)
       : doubles_(array) {}
+  /// For the inputs only: `size` numbers, which are made when they are needed.
+  InputArray(std::size_t size, detail::SampleReader<T> read) : size_(size), read_(std::move(read)) {}
+
+  [[nodiscard]] std::size_t size() const { return size_ + scalars_.size() + doubles_.size(); }
 
   /// The array as scalars, made in `room` if need be.
   std::span<const T> scalars(std::vector<T>& room) const {
+    if (!scalars_.empty()) return scalars_;
+    room.resize(size(), T(0));
+    read(0, 0, room);
+    return room;
+  }
+
+  /// Whether it is better converted a tile at a time.
+  [[nodiscard]] bool is_long_to_convert() const { return scalars_.empty() && size() > std::size_t{1} << 16U; }
+
+  /// Converts the rows from `first_row` on, of `width` numbers each, until `out` is full.
+  void read(std::size_t first_row, std::size_t width, std::span<T> out) const {
+    if (read_) return read_(first_row, out);
     if constexpr (std::constructible_from<T, double>) {
-      if (!doubles_.empty()) {
-        room.resize(doubles_.size(), T(0));
-        for (std::size_t i = 0; i < room.size(); ++i) room[i] = T(doubles_[i]);
-        return room;
-      }
+      const double* from = doubles_.data() + first_row * width;
+      for (std::size_t i = 0; i < out.size(); ++i) out[i] = T(from[i]);
     }
-    return scalars_;
   }
 
  private:
   std::span<const T> scalars_;
   std::span<const double> doubles_;
+  std::size_t size_ = 0;
+  detail::SampleReader<T> read_;
 };
 
 template <FieldScalar T>
@@ -79,8 +93,9 @@ class Evaluator {
   void backpropagate(InputArray<T> weights, InputArray<T> inputs, InputArray<T> output_weights, std::span<T> gradient);
 
  private:
-  detail::Tile<T> begin_job(InputArray<T> weights, InputArray<T> inputs);
-  T compute_risk(detail::Tile<T> job, InputArray<T> labels, std::span<T> gradient, std::span<T> outputs);
+  detail::Tile<T> begin_job(const InputArray<T>& weights, const InputArray<T>& inputs);
+  void run(const detail::Tile<T>& job);
+  T compute_risk(detail::Tile<T> job, const InputArray<T>& labels, std::span<T> gradient, std::span<T> outputs);
   void direct_gradient(detail::Tile<T>& job, std::span<T> gradient) const;
 
   Shape shape_;
@@ -88,7 +103,9 @@ class Evaluator {
   detail::Tiling<T> tiling_;
   detail::SquaredLoss<T> loss_;
   T pooling_factor_ = T(0);
+  /// Of the call at work.
   std::span<const T> weights_;
+  const InputArray<T>* inputs_ = nullptr;
   std::vector<T> weight_room_, input_room_, label_room_, output_room_;
 };
 
@@ -97,7 +114,7 @@ void Evaluator<T>::outputs(InputArray<T> weights, InputArray<T> inputs, std::spa
   detail::Tile<T> job = begin_job(weights, inputs);
   check_size("outputs", outputs.size(), job.output_count());
   job.outputs = outputs.data();
-  tiling_.run(job, options_.threads);
+  run(job);
 }
 
 template <FieldScalar T>
@@ -121,20 +138,20 @@ void Evaluator<T>::backpropagate(InputArray<T> weights, InputArray<T> inputs, In
   check_size("output weights", seeds.size(), job.output_count());
   job.output_weights = seeds.data();
   direct_gradient(job, gradient);
-  tiling_.run(job, options_.threads);
+  run(job);
   if (shape_.has_output_bias()) gradient[shape_.output_bias_index()] = detail::sum_of(seeds);
 }
 
 template <FieldScalar T>
-detail::Tile<T> Evaluator<T>::begin_job(InputArray<T> weights, InputArray<T> inputs) {
+detail::Tile<T> Evaluator<T>::begin_job(const InputArray<T>& weights, const InputArray<T>& inputs) {
   weights_ = weights.scalars(weight_room_);
-  const std::span<const T> samples = inputs.scalars(input_room_);
+  inputs_ = &inputs;
   detail::Tile<T> job = {.shape = &shape_,
                          .image = options_.image,
                          .subnets = shape_.subnets(),
-                         .samples = checked_sample_count(shape_, options_.image, weights_.size(), samples.size()),
+                         .samples = checked_sample_count(shape_, options_.image, weights_.size(), inputs.size()),
                          .inner = weights_.data(),
-                         .inputs = samples.data()};
+                         .inputs = inputs.is_long_to_convert() ? nullptr : inputs.scalars(input_room_).data()};
   if (shape_.outer_count() > 0) job.outer = &weights_[shape_.outer_index(0)];
   if (shape_.has_output_bias()) job.bias = &weights_[shape_.output_bias_index()];
   if (shape_.kind() == NetworkKind::convolutional) {
@@ -145,6 +162,13 @@ detail::Tile<T> Evaluator<T>::begin_job(InputArray<T> weights, InputArray<T> inp
 }
 
 template <FieldScalar T>
+void Evaluator<T>::run(const detail::Tile<T>& job) {
+  tiling_.run(job, options_.threads, [this](std::size_t first_sample, std::span<T> inputs) {
+    inputs_->read(first_sample, shape_.inputs(options_.image), inputs);
+  });
+}
+
+template <FieldScalar T>
 void Evaluator<T>::direct_gradient(detail::Tile<T>& job, std::span<T> gradient) const {
   check_size("gradient", gradient.size(), shape_.weight_count());
   job.inner_gradient = gradient.data();
@@ -152,7 +176,8 @@ void Evaluator<T>::direct_gradient(detail::Tile<T>& job, std::span<T> gradient) 
 }
 
 template <FieldScalar T>
-T Evaluator<T>::compute_risk(detail::Tile<T> job, InputArray<T> labels, std::span<T> gradient, std::span<T> outputs) {
+T Evaluator<T>::compute_risk(detail::Tile<T> job, const InputArray<T>& labels, std::span<T> gradient,
+                             std::span<T> outputs) {
   const std::span<const T> targets = labels.scalars(label_room_);
   check_size("labels", targets.size(), job.output_count());
   if (outputs.empty()) {
@@ -168,14 +193,14 @@ T Evaluator<T>::compute_risk(detail::Tile<T> job, InputArray<T> labels, std::spa
     job.labels = targets.data();
     job.residual_factor = &loss_.residual_factor();
   }
-  tiling_.run(job, options_.threads);
+  run(job);
   const std::span<const T> ridged = weights_.last(shape_.kind() == NetworkKind::convolutional ? job.subnets : 0);
   T risk = loss_.risk(outputs, targets, options_.ridge, ridged);
   if (gradient.empty()) return risk;
 
   if (!one_pass) {
     job.output_weights = loss_.output_weights().data();
-    tiling_.run(job, options_.threads);
+    run(job);
   }
   if (shape_.has_output_bias()) gradient[shape_.output_bias_index()] = loss_.output_bias_derivative();
   loss_.add_ridge_gradient(options_.ridge, ridged, job.outer_gradient);

@@ -21,7 +21,7 @@ inline constexpr double inflation = 1 + 0x1p-43;
 inline constexpr double least_radius = 0x1p-1000;
 inline constexpr double saturation = 694.5;
 /// Pays for the roundings within the radius of a blocked product.
-inline constexpr double blocked_inflation = 1 + 0x1p-19;
+inline constexpr double blocked_inflation = 1 + 0x1p-20;
 /// Its bound per row and column is used only where it is within this factor of the bound per term.
 inline constexpr double max_looseness = 64;
 }  // namespace ball_constants

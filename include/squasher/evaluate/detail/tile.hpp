@@ -58,7 +58,7 @@ struct Tile {
   [[nodiscard]] Tile with_samples(std::size_t first, std::size_t count) const {
     Tile part = *this;
     part.samples = count;
-    part.inputs += first * shape->inputs(image);
+    advance(first * shape->inputs(image), part.inputs);
     advance(first * shape->outputs(), part.labels, part.output_weights, part.outputs);
     return part;
   }

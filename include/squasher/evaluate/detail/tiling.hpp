@@ -3,6 +3,7 @@
 // Cuts a job into tiles, runs them on threads and adds up their results. This is the only place where subnets meet.
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -53,16 +54,21 @@ class PartialResults {
   std::vector<T> outputs_, gradient_;
 };
 
+/// Writes the inputs of some samples, from the given one on. Several threads may call it at once.
+template <FieldScalar T>
+using SampleReader = std::function<void(std::size_t first_sample, std::span<T> inputs)>;
+
 template <FieldScalar T>
 class Tiling {
  public:
-  void run(const Tile<T>& job, unsigned threads) {
+  /// If the job has no `inputs`, each tile reads its own.
+  void run(const Tile<T>& job, unsigned threads, const SampleReader<T>& read) {
     const TileSize size = tile_size(*job.shape, job.image, job.samples, sizeof(T), job.labels != nullptr);
     const std::size_t subnet_parts = (job.subnets + size.subnets - 1) / size.subnets;
     const std::size_t tiles = subnet_parts * ((job.samples + size.samples - 1) / size.samples);
     const unsigned workers = size.worth_threads && tiles > 1 ? thread_count(threads) : 1;
-    while (workers_.size() < std::min<std::size_t>(workers, tiles)) workers_.push_back({make_runner(), {}});
-    if (tiles == 1) return workers_[0].runner->run(job);
+    while (workers_.size() < std::min<std::size_t>(workers, tiles)) workers_.push_back({make_runner(), {}, {}});
+    if (tiles == 1) return workers_[0].run(job, 0, read);
 
     const auto tile_at = [&](std::size_t index) {
       const std::size_t subnet = index % subnet_parts * size.subnets;
@@ -75,7 +81,8 @@ class Tiling {
         tiles, workers,
         [&](std::size_t index, unsigned slot) {
           Worker& worker = workers_[slot];
-          worker.runner->run(worker.partial.divert(tile_at(index), index % subnet_parts > 0, index >= subnet_parts));
+          worker.run(worker.partial.divert(tile_at(index), index % subnet_parts > 0, index >= subnet_parts),
+                     index / subnet_parts * size.samples, read);
         },
         [&](std::size_t index, unsigned slot) { workers_[slot].partial.add_to(tile_at(index)); });
   }
@@ -84,6 +91,16 @@ class Tiling {
   struct Worker {
     std::unique_ptr<TileRunner<T>> runner;
     PartialResults<T> partial;
+    std::vector<T> inputs;
+
+    void run(Tile<T> tile, std::size_t first_sample, const SampleReader<T>& read) {
+      if (tile.inputs == nullptr) {
+        inputs.resize(tile.samples * tile.shape->inputs(tile.image), T(0));
+        read(first_sample, inputs);
+        tile.inputs = inputs.data();
+      }
+      runner->run(tile);
+    }
   };
 
   static std::unique_ptr<TileRunner<T>> make_runner() {
