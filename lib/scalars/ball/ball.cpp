@@ -149,7 +149,7 @@ void ArrayOps<Ball>::multiply_each(Ball* values, const Ball* factors, std::size_
 void ArrayOps<Ball>::activate(Activation activation, Ball* values, Ball* slopes, std::size_t count) {
   const StandardFloatEnvironment environment;
   for (std::size_t i = 0, resume = 0; i < count; ++i) {
-    if (i == resume && count - i >= 4) {
+    if (i == resume && count - i >= 8) {
       i += block_kernels().activate(activation, values + i, slopes != nullptr ? slopes + i : nullptr, count - i);
       if (i == count) return;
       resume = i + activation_group;
