@@ -145,14 +145,7 @@ ImageSize image_size(const std::vector<std::size_t>& shape) {
   return shape.size() == 4 && shape[1] == 1 ? ImageSize{shape[2], shape[3]} : ImageSize{};
 }
 
-}  // namespace
-
-bool looks_like_npy(std::string_view bytes) { return bytes.starts_with("\x93NUMPY"); }
-
-DataFile parse_npy(std::string_view bytes, std::string_view label_bytes, const DataOptions& given,
-                   const DataNeeds& needs) {
-  Array array(bytes);
-  DataOptions options = given;
+DataFile read_array(Array array, std::string_view label_bytes, DataOptions options, const DataNeeds& needs) {
   if (array.shape().size() == 1 && std::max(needs.inputs, options.image.pixels()) > 1) array.lay_flat();
   if (const ImageSize image = image_size(array.shape()); image.pixels() != 0) {
     check_stated_size(image, options.image);
@@ -196,6 +189,15 @@ DataFile parse_npy(std::string_view bytes, std::string_view label_bytes, const D
   DataFile file = samples.finish();
   if (labels) file.reading.labels.clear();  // They are no columns of this file.
   return file;
+}
+
+}  // namespace
+
+bool looks_like_npy(std::string_view bytes) { return bytes.starts_with("\x93NUMPY"); }
+
+DataFile parse_npy(std::string_view array, std::string_view labels, const DataOptions& options,
+                   const DataNeeds& needs) {
+  return read_array(Array(array), labels, options, needs);
 }
 
 }  // namespace squasher
