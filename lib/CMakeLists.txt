@@ -34,6 +34,12 @@ set_source_files_properties(evaluate/kernels/floating_kernels.cpp PROPERTIES COM
 set_source_files_properties(regions/relaxed_graph.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
 
 squasher_library(squasher_proofs proofs ${PROJECT_SOURCE_DIR}/proofs)
+set(tables ${PROJECT_SOURCE_DIR}/proofs/coq/claims.tsv ${PROJECT_SOURCE_DIR}/docs/errata.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tables})
+file(READ ${PROJECT_SOURCE_DIR}/proofs/coq/claims.tsv formal_claims)
+file(READ ${PROJECT_SOURCE_DIR}/docs/errata.md errata_page)
+configure_file(cmake/tables.cpp.in tables.cpp @ONLY)
+target_sources(squasher_proofs PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/tables.cpp)
 target_include_directories(squasher_proofs PRIVATE ${PROJECT_SOURCE_DIR}/proofs)
 target_link_libraries(squasher_proofs PUBLIC squasher::squasher)
 

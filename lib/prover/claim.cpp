@@ -41,6 +41,11 @@ void apply(Move move, std::vector<double>& values, RandomStream& random) {
 
 }  // namespace
 
+const char* to_string(FormalStatus status) {
+  constexpr const char* names[] = {"none", "conditional", "proved"};
+  return names[static_cast<int>(status)];
+}
+
 const char* to_string(Scope scope) { return scope == Scope::cases ? "cases" : scope == Scope::box ? "box" : "all_n"; }
 
 const char* to_string(ErratumKind kind) {

@@ -51,7 +51,10 @@ class Campaign {
       std::vector<Witness> tried(std::min(batch, case_count() - first));
       parallel_for(tried.size(), options_.threads, [&](std::size_t i, unsigned) { tried[i] = attempt(at(first + i)); });
       if (first == 0 && !claim_.examples.empty()) notes_ = tried.front().outcome.notes;
-      for (Witness& witness : tried) tally_.add(std::move(witness));
+      for (std::size_t i = 0; i < tried.size(); ++i) {
+        if (first + i < claim_.examples.size() && tried[i].outcome.failed_hypothesis) skipped_.push_back(first + i);
+        tally_.add(std::move(tried[i]));
+      }
     }
     search();
     return tally_;
@@ -68,6 +71,18 @@ class Campaign {
   }
 
   [[nodiscard]] const std::vector<Note>& notes() const { return notes_; }
+
+  /// The examples that `run_all` skipped and that refute no mutant, counted from 1.
+  [[nodiscard]] std::vector<std::size_t> idle_examples() const {
+    std::vector<std::size_t> idle;
+    for (const std::size_t index : skipped_) {
+      const auto is_refuted = [&](const Mutant& mutant) {
+        return settle(claim_, claim_.examples[index], &mutant, claim_.precisions).verdict() == Verdict::refuted;
+      };
+      if (std::ranges::none_of(claim_.mutants, is_refuted)) idle.push_back(index + 1);
+    }
+    return idle;
+  }
 
  private:
   [[nodiscard]] std::size_t case_count() const {
@@ -130,6 +145,7 @@ class Campaign {
   const RunOptions& options_;
   Tally tally_;
   std::vector<Note> notes_;
+  std::vector<std::size_t> skipped_;
 };
 
 }  // namespace
@@ -140,7 +156,7 @@ bool ClaimResult::mutants_refuted() const {
 }
 
 bool ClaimResult::as_expected() const {
-  return verdict == expected && repair_holds && (mutants.empty() || mutants_refuted());
+  return verdict == expected && repair_holds && idle_examples.empty() && (mutants.empty() || mutants_refuted());
 }
 
 ClaimResult verify(const Claim& claim, const RunOptions& options) {
@@ -149,9 +165,10 @@ ClaimResult verify(const Claim& claim, const RunOptions& options) {
   }
   Campaign campaign(claim, reported_form(claim), options);
   const Tally tally = campaign.run_all();
-  ClaimResult result = tally.result();
+  ClaimResult result = tally.result(claim);
   result.expected = claim.expected();
   result.notes = campaign.notes();
+  result.idle_examples = campaign.idle_examples();
 
   if (claim.erratum) {
     result.mutants.push_back({claim.mutants.front().description, tally.first_refuted ? result.witness : std::nullopt});
@@ -187,7 +204,7 @@ ClaimResult verify_case(const Claim& claim, const Case& given, const Mutant* mut
   }
   Tally tally;
   tally.add(witness);
-  ClaimResult result = tally.result();
+  ClaimResult result = tally.result(claim);
   result.expected = mutant != nullptr ? Verdict::refuted : claim.expected();
   result.witness = witness;
   result.notes = witness.outcome.notes;

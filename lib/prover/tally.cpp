@@ -47,7 +47,7 @@ Verdict Tally::verdict() const {
   return cases == 0 || first_undecided ? Verdict::undecided : Verdict::proved;
 }
 
-ClaimResult Tally::result() const {
+ClaimResult Tally::result(const Claim& claim) const {
   ClaimResult result;
   result.verdict = verdict();
   result.cases = cases;
@@ -59,6 +59,8 @@ ClaimResult Tally::result() const {
     const bool has_ratio = record.log2_ratio > -std::numeric_limits<double>::infinity();
     const double ratio = has_ratio ? std::exp2(std::clamp(record.log2_ratio, -1022.0, 1023.0)) : 0;
     result.conclusions.push_back({record.name, record.verdict, ratio});
+    const std::vector<std::string>& own = claim.own_conclusions;
+    if (!own.empty() && std::ranges::find(own, record.name) == own.end()) continue;
     result.sharpness = std::max(result.sharpness, result.conclusions.back().sharpness);
     if (sharpest == nullptr || record.log2_ratio > sharpest->log2_ratio) sharpest = &record;
   }
@@ -66,6 +68,8 @@ ClaimResult Tally::result() const {
     result.witness = first_refuted ? *first_refuted : *first_undecided;
   } else if (sharpest != nullptr) {
     result.witness = *sharpest->sharpest;
+  } else if (!records.empty()) {
+    result.witness = *records.front().sharpest;
   }
   return result;
 }

@@ -29,7 +29,7 @@ struct Tally {
 
   [[nodiscard]] Verdict verdict() const;
   /// Everything but the expected verdict, the mutants and the notes.
-  [[nodiscard]] ClaimResult result() const;
+  [[nodiscard]] ClaimResult result(const Claim& claim) const;
 
  private:
   void add(const Record& record);

@@ -3,6 +3,7 @@
 #include "cnn/images.hpp"
 #include "cnn/taylor.hpp"
 #include "common/networks.hpp"
+#include "squasher/theory/cnn_multiscale.hpp"
 
 namespace squasher::cnn {
 namespace {
@@ -17,6 +18,10 @@ struct Line {
   Rational reach;
 };
 
+Rational centre_of_cell(const Rational& where, const Integer& m) {
+  return {2 * std::min(floor(where * m), m - 1) + 1, 2 * m};
+}
+
 Line line_in_cell(Trial& trial, std::size_t dimension, const Rational& low, const Rational& side, const Integer& m) {
   const std::vector<Exact>& where = trial.given().list("where", dimension);
   const std::vector<Exact>& u = trial.given().list("u", dimension);
@@ -25,10 +30,21 @@ Line line_in_cell(Trial& trial, std::size_t dimension, const Rational& low, cons
   trial.assume("0 < |u| <= 1", verdict_of(size > 0 && size <= 1));
   Line line{{}, {}, size / (2 * m)};
   for (std::size_t i = 0; i < dimension; ++i) {
-    const Integer cell = std::min(floor(where[i].to_rational() * m), m - 1);
-    line.centre.push_back(low + side * Rational(2 * cell + 1, 2 * m));
+    line.centre.push_back(low + side * centre_of_cell(where[i].to_rational(), m));
     line.direction.push_back(side * u[i].to_rational() / size);
   }
+  return line;
+}
+
+/// The line that ends at a point of [0, 1]^d.
+Line line_to(std::span<const Rational> point, const Integer& m) {
+  Line line;
+  for (const Rational& coordinate : point) {
+    line.centre.push_back(centre_of_cell(coordinate, m));
+    line.direction.push_back(coordinate - line.centre.back());
+    line.reach = std::max(line.reach, abs(line.direction.back()));
+  }
+  for (Rational& speed : line.direction) speed /= line.reach == 0 ? 1 : line.reach;
   return line;
 }
 
@@ -137,6 +153,27 @@ void conclude_cover(Trial& trial, const NetworkClass& networks, const std::vecto
                  leq(log_size_by_dimension(cover.dimension, truncated), log_size_as_printed(networks, truncated)));
 }
 
+void conclude_cover_on_images(Trial& trial, const NetworkClass& networks, const Summand& patch,
+                              const Samples<Exact>& images) {
+  const TruncatedCover truncated = cover_of(trial);
+  const Cover cover = polynomial_cover(networks, truncated.epsilon, truncated.k);
+  const Integer m = floor(cover.cells_per_axis.lower_rational());
+  const std::vector<Rational> patches = all_patches(images, patch.network.shape.windows().front());
+  const Vector values = enclose(patch.network, images, proofs::at_precision_of(trial)).outputs;
+  const std::size_t d = patch.axes.size();
+  const std::size_t per_image = patches.size() / d / values.size();
+  for (std::size_t image = 0; image < values.size(); ++image) {
+    Interval mean;
+    for (std::size_t index = image * per_image; index < (image + 1) * per_image; ++index) {
+      const Line line = line_to(std::span(patches).subspan(index * d, d), m);
+      Vector coefficients(truncated.k);
+      add_taylor_coefficients(trial, patch, line, taylor_majorant(networks), coefficients);
+      for (int j = 0; j < truncated.k; ++j) mean += coefficients[j] * pow(line.reach, j) / per_image;
+    }
+    trial.conclude("(C2) on whole images", leq(abs(values[image] - mean), cover.remainder));
+  }
+}
+
 Case draw_cover(RandomStream& random, std::size_t dimension) {
   const auto at_least_one = [&] { return random.chance(0.3) ? 1 : random.magnitude(0, 6); };
   const double epsilon = random.magnitude(-20, 1);
@@ -164,6 +201,8 @@ Case plain_cover(std::size_t dimension, double A, double B, const Rational& epsi
           {"where", std::vector<double>(dimension, 0.5)},
           {"u", std::vector<double>(dimension, 1)}};
 }
+
+int draw_subnet_count(RandomStream& random) { return 1 << random.index(random.chance(0.85) ? 2 : 6); }
 
 PerRole cover_limits(const Case& given, const Shape& shape, double room) {
   const double A = given.number("A").to_double();

@@ -25,11 +25,19 @@ struct Summand {
 void conclude_cover(Trial& trial, const NetworkClass& networks, const std::vector<Summand>& summands,
                     std::size_t dimension, const Rational& low);
 
+/// Concludes that the mean of the patches' polynomials is as close to a convolutional network as one polynomial is to
+/// the network on one patch. Call it after `conclude_cover`.
+void conclude_cover_on_images(Trial& trial, const NetworkClass& networks, const Summand& patch,
+                              const Samples<Exact>& images);
+
 /// Draws all the numbers named above.
 [[nodiscard]] Case draw_cover(RandomStream& random, std::size_t dimension);
 
 /// The same for an example: C = beta = p = 1, and the corner of the cell in the middle.
 [[nodiscard]] Case plain_cover(std::size_t dimension, double A, double B, const Rational& epsilon, int k);
+
+/// Mostly 1 or 2, and sometimes up to 32: the cover must not depend on it.
+[[nodiscard]] int draw_subnet_count(RandomStream& random);
 
 /// What the case's "A", "B" and "C" allow in a network of this shape, with `room` times as much for the biases.
 [[nodiscard]] PerRole cover_limits(const Case& given, const Shape& shape, double room);

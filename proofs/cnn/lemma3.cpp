@@ -56,6 +56,7 @@ Claim lemma3() {
           .coverage = "Networks with kappa <= 2, L <= 4 and K <= 4 on small images, with gamma and B up to 256.",
           .assumptions = {"The activation is the logistic function."},
           .check = check,
+          .own_conclusions = {"with c8"},
           .mutants = {Mutant::tighten("with c8", Rational(99, 100)), Mutant::tighten("(G3)", Rational(99, 100)),
                       Mutant::tighten("G", Rational(99, 100)), Mutant::drop("(17)"), Mutant::drop("(18)")},
           .examples = {example(plain_risk_setting(1, 2, 1, 1, 1, 100), {.later_bias = 1, .outer = -1}),

@@ -117,6 +117,7 @@ Claim lemma4() {
           "apart, and pairs along the largest curvature.",
       .assumptions = {"(20) and (21) bound both absolute values (N1, N2).", "The activation is the logistic function."},
       .check = [](Trial& trial) { check_lemma4(trial, AsPrinted::neither); },
+      .own_conclusions = {"with c10"},
       .mutants = {Mutant::tighten("with c10", Rational(19, 20)), Mutant::tighten("(G4)", Rational(19, 20)),
                   Mutant::tighten("H", Rational(3, 4))},
       .examples = {example(plain_risk_setting(1, 2, 1, 1, 1, 100), {.later_bias = 1, .outer = -1}, {.outer = step}),

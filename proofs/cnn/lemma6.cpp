@@ -76,7 +76,8 @@ Case draw(RandomStream& random) {
   const std::int64_t d = random.integer(1, 3);
   const double alpha = random.magnitude(0, 3);
   Case drawn = draw_cover(random, d);
-  drawn.set("d", d).set("alpha", alpha).set("K", 1).set("d*", random.integer(1, d));
+  drawn.set("d", d).set("alpha", alpha).set("d*", random.integer(1, d));
+  drawn.set("K", draw_subnet_count(random));
   drawn.set("r", random.integer(1, 4));
   drawn.set("L", random.integer(2, 3));
   const double x = alpha * (2 * doubles_of(drawn, "where")[0] - 1);
@@ -98,26 +99,28 @@ Case nudge(const Case& given, RandomStream& random) {
 
 Claim lemma6() {
   const PerRole steep{.first_filter = 4, .later_filter = 63.9375, .outer = 1};
-  return {.id = "cnn.lemma6",
-          .title = "covering number, any width",
-          .statement =
-              "Under (30)-(32), on [-alpha, alpha]^d, N_p(epsilon) <= (c14 beta^p / epsilon^p)^(c15 alpha^d* A^d* "
-              "B^((L-1) d*) (C / epsilon)^(d*/k) + c16), by the steps (C1)-(C4) of Lemma 5.",
-          .coverage =
-              "The steps along one line in one cell, for d <= 3, r <= 4, L <= 3 and k <= 6. The covering number "
-              "itself is not counted.",
-          .assumptions = {"The activation is the logistic function."},
-          .cited = {cited_for_covers()},
-          .check = check,
-          .mutants = cover_mutants(),
-          .examples = {example(plain_cover(3, 4, 64, Rational(1, 999), 1), steep),
-                       example(plain_cover(3, 4, 64, Rational(1, 999), 3), steep),
-                       example(plain_cover(3, 1, 1, Rational(1, 10), 2), {.later_bias = 8, .outer = 1})},
-          .draw = draw,
-          .random_cases = 200,
-          .nudge = nudge,
-          .search_steps = 50,
-          .precisions = {.limit = Bits{1024}}};
+  return {
+      .id = "cnn.lemma6",
+      .title = "covering number, any width",
+      .statement =
+          "Under (30)-(32), on [-alpha, alpha]^d, N_p(epsilon) <= (c14 beta^p / epsilon^p)^(c15 alpha^d* A^d* "
+          "B^((L-1) d*) (C / epsilon)^(d*/k) + c16), by the steps (C1)-(C4) of Lemma 5.",
+      .coverage =
+          "The steps along one line in one cell, for d <= 3, r <= 4, L <= 3, K <= 32 and k <= 6. The covering number "
+          "itself is not counted.",
+      .assumptions = {"The activation is the logistic function."},
+      .cited = {cited_for_covers()},
+      .check = check,
+      .own_conclusions = {"(C4) gives the printed form"},
+      .mutants = cover_mutants(),
+      .examples = {example(plain_cover(3, 4, 64, Rational(1, 999), 1), steep),
+                   example(plain_cover(3, 4, 64, Rational(1, 999), 3), steep),
+                   example(plain_cover(3, 1, 1, Rational(1, 10), 2), {.later_bias = 8, .outer = 1})},
+      .draw = draw,
+      .random_cases = 200,
+      .nudge = nudge,
+      .search_steps = 50,
+      .precisions = {.limit = Bits{1024}}};
 }
 
 }  // namespace squasher::cnn

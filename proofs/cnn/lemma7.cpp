@@ -58,30 +58,34 @@ std::vector<Figure> figures() {
 }  // namespace
 
 Claim lemma7() {
-  return {.id = "cnn.lemma7",
-          .title = "approximation by a CNN",
-          .statement =
-              "For a (p,C)-smooth patch function there is a network within the stated ranges that satisfies (34)-(36) "
-              "for all inner weights within log n of its own, and (34) even without the number of patches. Sharper: "
-              "(A0) bounds the error at each point, (A1) its mean square, (A2) the output and (A3) the outer weights.",
-          .scope = Scope::box,
-          .coverage =
-              "In each case, all inner weights within log n at once. The functions (kappa = 1 with l <= 5, kappa = 2 "
-              "with l = 1) and the images are samples. Up to 10 indicators per case are checked at all patches, and so "
-              "are (A2) and (35) if kappa = 1.",
-          .assumptions = {"c17 = 2 in (33).", "c19, c20 and c21 depend on |f(1/2, ..., 1/2)| (N9)."},
-          .check = check,
-          .mutants = approximation_mutants(numbers),
-          .examples = {with_images(plain_approximation(1, 1, Rational(1, 4), Rational(1, 2), 100), 1, 2, 1, 1, {0}),
-                       with_images(plain_approximation(1, 1, Rational(1, 128), 1, 0), 1, 3, 1, 1, {0x1p-7}),
-                       with_images(plain_approximation(4, 1, Rational(1, 4), 1, 1), 2, 2, 2, 3,
-                                   {0.25, 0.75, 0.5, 0.75, 0.25, 1})},
-          .draw = draw,
-          .random_cases = 36,
-          .nudge = nudging({"images", "peaks", "offset"}),
-          .search_steps = 5,
-          .precisions = {.limit = Bits{512}},
-          .figures = figures};
+  return {
+      .id = "cnn.lemma7",
+      .title = "approximation by a CNN",
+      .statement =
+          "For a (p,C)-smooth patch function there is a network within the stated ranges that satisfies (34)-(36) for "
+          "all inner weights within log n of its own, and (34) even without the number of patches. Sharper: (A0) "
+          "bounds the error at each point, (A1) its mean square, (A2) the output and (A3) the outer weights.",
+      .scope = Scope::box,
+      .coverage =
+          "In each case, all inner weights within log n at once. The functions (kappa = 1 with l <= 5, kappa = 2 with "
+          "l = 1) and the images are samples. Up to 10 indicators per case are checked at all patches, and so are (A2) "
+          "and (35) if kappa = 1. So few levels leave (34) slack enough for a constant, so (A0) is what excludes one.",
+      .assumptions = {"c17 = 2 in (33).", "c19, c20 and c21 depend on |f(1/2, ..., 1/2)| (N9)."},
+      .rests_on = {"cnn.lemma8"},
+      .check = check,
+      .own_conclusions = {numbers.l2_error},
+      .mutants = approximation_mutants(numbers),
+      .examples = {with_images(plain_approximation(1, 1, Rational(1, 4), Rational(1, 2), 100), 1, 2, 1, 1, {0}),
+                   with_images(plain_approximation(1, 1, Rational(1, 128), 1, 0), 1, 3, 1, 1, {0x1p-7}),
+                   with_images(plain_approximation(4, 1, Rational(1, 4), 1, 1), 2, 2, 2, 3,
+                               {0.25, 0.75, 0.5, 0.75, 0.25, 1}),
+                   with_images(plain_approximation(1, 5, Rational(1, 512), 1, 0), 1, 2, 1, 1, {0.2, 0.9})},
+      .draw = draw,
+      .random_cases = 36,
+      .nudge = nudging({"images", "peaks", "offset"}),
+      .search_steps = 5,
+      .precisions = {.limit = Bits{512}},
+      .figures = figures};
 }
 
 }  // namespace squasher::cnn

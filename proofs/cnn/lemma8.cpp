@@ -46,13 +46,16 @@ Claim lemma8() {
           .scope = Scope::box,
           .coverage =
               "In each case, all inner weights within log n at once. The functions (d <= 2, l <= 5) and the laws are "
-              "samples. Up to 10 indicators per case are checked at all points, and so are (A2) and (39) if d = 1.",
+              "samples. Up to 10 indicators per case are checked at all points, and so are (A2) and (39) if d = 1. So "
+              "few levels leave (38) slack enough for a constant, so (A0) is what excludes one.",
           .assumptions = {"c22 = 2 in (37).", "c24, c25 and c26 depend on |f(1/2, ..., 1/2)| (N9)."},
           .check = check,
+          .own_conclusions = {numbers.l2_error},
           .mutants = approximation_mutants(numbers),
           .examples = {with_laws(plain_approximation(1, 1, Rational(1, 4), Rational(1, 2), 100), 1, 2, 2, 2, {0, 1}),
                        with_laws(plain_approximation(1, 1, Rational(1, 128), 1, 0), 1, 3, 3, 1, {0x1p-7}),
-                       with_laws(plain_approximation(2, 1, Rational(1, 4), 1, 1), 2, 5, 2, 2, {0.25, 0.75, 0.5, 1})},
+                       with_laws(plain_approximation(2, 1, Rational(1, 4), 1, 1), 2, 5, 2, 2, {0.25, 0.75, 0.5, 1}),
+                       with_laws(plain_approximation(1, 5, Rational(1, 512), 1, 0), 1, 2, 2, 1, {0.2, 0.9})},
           .draw = draw,
           .random_cases = 36,
           .nudge = nudging({"points", "peaks", "offset"}),

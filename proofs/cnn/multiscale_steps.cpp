@@ -13,6 +13,10 @@ namespace {
 using proofs::Vector;
 
 constexpr const char* without_borders = "(A0) without its term for the borders";
+constexpr const char* constant_instead = "a constant in place of the network";
+
+/// Only in one dimension, and with few levels, is the output enclosed at all points.
+bool is_enclosed_everywhere(const MultiscalePlan& plan) { return plan.inputs == 1 && plan.levels <= 8; }
 
 /// |z - peak|^p is (p,1)-smooth, so f is (p,C)-smooth if the heights' sizes add up to at most C.
 EnclosedFunction smooth_function(Trial& trial, std::size_t d) {
@@ -35,7 +39,7 @@ EnclosedFunction smooth_function(Trial& trial, std::size_t d) {
 
 MultiscalePlan plan_of(Trial& trial, const Shape& shape) {
   const Case& given = trial.given();
-  const auto levels = static_cast<std::int64_t>(given.count("l", 1, 10));
+  const auto levels = static_cast<std::int64_t>(given.count("l", 1, 14));
   const Rational delta = given.rational("delta");
   trial.assume("0 < 2 delta <= 2^-l", verdict_of(delta > 0 && ldexp(delta, levels + 1) <= 1));
   trial.assume("n >= 3", leq(3, given.number("n")));
@@ -58,7 +62,8 @@ Interval bound_of_level(const Trial& trial, const Multiscale& net, std::int64_t 
 void require_small(const Multiscale& net, const Laws& laws) {
   constexpr std::size_t max_work = 10'000'000;
   const std::size_t d = net.shift.size();
-  const std::size_t places = laws.points.size() / d + (d == 1 ? std::size_t{2} << net.plan.levels : 0);
+  const std::size_t places =
+      laws.points.size() / d + (is_enclosed_everywhere(net.plan) ? std::size_t{2} << net.plan.levels : 0);
   if (net.network.weights.size() * places > max_work) {
     throw InputError(fmt::format("{} weights at {} places are too many, as their product may be up to {}; lower \"l\"",
                                  net.network.weights.size(), places, max_work));
@@ -140,7 +145,7 @@ Target target_of(Trial& trial, const Multiscale& net, const EnclosedFunction& f,
 
 /// In one dimension, the outputs on all of [0, 1]. On half a cell, at most two cubes of each level are in doubt.
 void conclude_supremum_everywhere(Trial& trial, const Multiscale& net, const PrintedBounds& printed, const char* name) {
-  if (net.plan.inputs != 1) return;
+  if (!is_enclosed_everywhere(net.plan)) return;
   const Rational half_cell = ldexp(Rational(1), -net.plan.levels - 1);
   Samples<Interval> pieces;
   if (net.network.shape.kind() == NetworkKind::convolutional) pieces.image = {1, 1};
@@ -167,7 +172,9 @@ void conclude_approximation(Trial& trial, const Shape& shape, const Laws& laws, 
 
   // The box proves a bound. Its centre is one network, which can refute it.
   const Vector box = enclose(net.perturbed(), laws.samples, proofs::at_precision_of(trial)).outputs;
-  const Vector centre = enclose(net.network, laws.samples, proofs::at_precision_of(trial)).outputs;
+  const Vector centre = trial.mutated(constant_instead)
+                            ? Vector(box.size(), net.network.outer(0))
+                            : enclose(net.network, laws.samples, proofs::at_precision_of(trial)).outputs;
   const auto conclude_both = [&](const char* name, const Interval& on_box, const Interval& at_centre,
                                  const Interval& bound) {
     trial.conclude_throughout(name, leq(on_box, bound));
@@ -229,6 +236,7 @@ Case plain_approximation(std::size_t d, int levels, const Rational& delta, const
 std::vector<Mutant> approximation_mutants(const EquationNumbers& numbers) {
   std::vector<Mutant> mutants{Mutant::tighten("(A0)", Rational(9, 10)),
                               Mutant::change(without_borders),
+                              Mutant::change(constant_instead),
                               Mutant::tighten("(A1)", Rational(1, 10)),
                               Mutant::tighten("(A2)", Rational(9, 10)),
                               Mutant::tighten("(A3)", Rational(9, 10)),

@@ -1,6 +1,6 @@
 #pragma once
 
-// The construction behind Lemmas 7 and 8, and its steps (A0)-(A3). The printed bounds are far too slack to fail.
+// The construction behind Lemmas 7 and 8, and its steps (A0)-(A3). The printed bounds are very slack.
 
 #include "squasher/prover/claim.hpp"
 #include "squasher/theory/cnn_multiscale.hpp"

@@ -43,7 +43,8 @@ Case counterexample() {
   w.weight(0, 1, 0, 0) = Exact::parse("2.2");
   w.outer(0) = Exact(1);
   v.outer(0) = Exact::parse("0.6");
-  return given.set("w", w.weights).set("v", v.weights);
+  // With t_n = 3 L_n the pair meets (19) too.
+  return given.set("t_n", 3).set("w", w.weights).set("v", v.weights);
 }
 
 Case draw(RandomStream& random) {

@@ -31,10 +31,10 @@ void conclude_moments(Trial& trial) {
 }
 
 /// (log n)^(((2L + 1) d + 1) / 2) n^(-1/(2d + 2)).
-Interval rate(const Setting& setting, const Interval& log_n) {
+Interval rate(const Trial& trial, const Setting& setting, const Interval& log_n) {
   const Topology& topology = setting.topology;
   return pow(log_n, Rational((2 * topology.depth + 1) * topology.inputs() + 1, 2)) *
-         exp(-rate_exponents(setting).excess_risk * log_n);
+         exp(-rate_exponents(setting).excess_risk * (trial.mutated() ? Rational(21, 20) : 1) * log_n);
 }
 
 void check(Trial& trial) {
@@ -55,8 +55,8 @@ void check(Trial& trial) {
     trial.conclude(id(condition), leq(bound.sides(condition).left, bound.sides(condition).right));
   }
   trial.conclude("bound < 1/2", lt(bound.excess_risk, Rational(1, 2)));
-  const Interval c6 = smooth_excess_risk(setting, log_n0) / rate(setting, log_n0);
-  trial.conclude("rate", leq(bound.excess_risk, c6 * rate(setting, log(trial.real("n")))));
+  const Interval c6 = smooth_excess_risk(setting, log_n0) / rate(trial, setting, log_n0);
+  trial.conclude("rate", leq(bound.excess_risk, c6 * rate(trial, setting, log(trial.real("n")))));
   conclude_moments(trial);
   trial.note("bound at n", bound.excess_risk);
   trial.note("c6, for the rate with (log n)^(((2L+1)d+1)/2) in place of n^epsilon", c6);
@@ -86,9 +86,11 @@ Case draw(RandomStream& random) {
   for (const char* name : {"eta", "f"}) drawn.set(name, random.uniform());
 
   const Exact n0 = Exact::parse(below_half_onset(setting_of(drawn)).value().to_string(12));
-  // n is at one of the next jumps of l, where (S4) and (S5) are at their worst.
+  // n is at a jump of l, where (S4) and (S5) are at their worst: one of the next, or one near n0^2 or n0^4.
+  const std::size_t doublings = random.index(3);
   const std::int64_t period = kappa * kappa + 1;
-  const std::int64_t levels = n0.to_interval(default_precision).binary_exponent() / period + random.integer(1, 3);
+  const std::int64_t levels =
+      (n0.to_interval(default_precision).binary_exponent() << doublings) / period + random.integer(1, 3);
   return drawn.set("n0", n0).set("n", Exact::parse("0x1p" + std::to_string(levels * period)));
 }
 
@@ -104,19 +106,19 @@ Claim theorem1() {
       .scope = Scope::all_n,
       .coverage =
           "For each setting, the conditions and the bound 1/2 for every n >= n0; the rate and the exponential moments "
-          "at single points. The estimator is not run: that 2 sqrt(U) bounds its excess risk under (S1)-(S5) is proved "
-          "in docs/cnn-paper.md.",
-      .assumptions = {"The proof is repaired as in N4-N12.",
-                      "That 2 sqrt(U) bounds the excess risk has a written proof, which the program does not check."},
+          "at single points, the rate up to n = 10^1000 and beyond with c6 fixed at n0. The estimator is not run.",
+      .assumptions = {"The proof is repaired as in N4-N12."},
       .cited = {"Hoeffding's lemma, for the exponential moments beyond the points checked."},
+      .rests_on = {"cnn.lemma1", "cnn.lemma2", "cnn.lemma3", "cnn.lemma4", "cnn.lemma5", "cnn.lemma7", "cnn.lemma9"},
       .check = check,
+      .own_conclusions = {"rate"},
       .mutants = {Mutant::drop("(T4) passes at n0"), Mutant::tighten("bound < 1/2", Rational(1, 2)),
-                  Mutant::tighten("rate", Rational(9, 10)),
+                  Mutant::tighten("rate", Rational(9, 10)), Mutant::change("a rate whose exponent is 5% better"),
                   Mutant::tighten("E exp(2Z - 4 Delta^2) <= 1", Rational(9, 10))},
       // In the last, n0 is too small.
       .examples = {with_defaults(1, 2, "1e27"), with_defaults(1, 3, "1e36"), with_defaults(2, 2, "1e341"),
                    with_defaults(2, 3, "1e485"), with_defaults(3, 2, "1e1860"), with_defaults(3, 3, "1e2673"),
-                   with_defaults(1, 2, "1e26")},
+                   with_defaults(1, 2, "1e27").set("n", Exact::parse("1e1000")), with_defaults(1, 2, "1e26")},
       .draw = draw,
       .random_cases = 16,
       .precisions = {.first = Bits{128}, .limit = Bits{512}}};

@@ -38,18 +38,20 @@ void conclude_short_path(Trial& trial, std::string_view name, std::span<const It
   }
 }
 
-TestFunction::TestFunction(Trial& trial) : dimension(trial.given().list("q").size()) {
+Smooth test_function(Trial& trial) {
+  const std::size_t dimension = trial.given().list("q").size();
   const Vector q = trial.reals("q");
   const Vector s = widened(trial.given().list("s", dimension), Interval(0), trial.bits());
   const Vector w = widened(trial.given().list("w", dimension), Interval(0), trial.bits());
   const Interval s2 = 1 / sqrt(Interval(108, trial.bits()));
+  Interval lipschitz;
   for (std::size_t i = 0; i < dimension; ++i) {
     trial.assume("q >= 0", leq(0, q[i]));
     lipschitz = max(lipschitz, q[i] + abs(s[i]) * s2);
   }
   lipschitz += squared_norm(w) * s2;
 
-  F = [q, s, w](const Vector& a) {
+  const auto F = [q, s, w](const Vector& a) {
     Interval z;
     for (std::size_t i = 0; i < a.size(); ++i) z += w[i] * a[i];
     const Activated<Interval> ridge = sigmoid_with_slope(z);
@@ -61,6 +63,7 @@ TestFunction::TestFunction(Trial& trial) : dimension(trial.given().list("q").siz
     }
     return slope;
   };
+  return {F, lipschitz, dimension};
 }
 
 Case draw_test_function(RandomStream& random) {

@@ -67,10 +67,10 @@ Architecture draw_architecture(RandomStream& random) {
   return {1 + random.index(4), 1 + random.index(3), 2 + random.index(3)};
 }
 
-BoundedDraw draw_bounded_data(RandomStream& random) {
+BoundedDraw draw_bounded_data(RandomStream& random, std::size_t most_samples) {
   const Architecture net = draw_architecture(random);
   const std::size_t subnets = 1 + random.index(3);
-  const std::size_t n = 1 + random.index(4);
+  const std::size_t n = 1 + random.index(most_samples);
   const int c3 = random.chance(0.7) ? 1 : 1 << random.index(13);
   const int c4 = random.chance(0.7) ? 1 : 4;
   const double B = c3 * pow(Integer(n), c4).to_double();

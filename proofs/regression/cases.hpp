@@ -33,7 +33,7 @@ using proofs::Vector;
 [[nodiscard]] Architecture draw_wide_architecture(RandomStream& random);
 [[nodiscard]] Architecture draw_architecture(RandomStream& random);
 
-/// A few samples and subnets, with "c3", "c4", and data up to a bound from 1 to about 10^6.
+/// Some samples and a few subnets, with "c3", "c4", and data up to a bound from 1 to c3 n^4.
 struct BoundedDraw {
   Architecture net;
   Shape shape;
@@ -42,7 +42,7 @@ struct BoundedDraw {
   Case given;
 };
 
-[[nodiscard]] BoundedDraw draw_bounded_data(RandomStream& random);
+[[nodiscard]] BoundedDraw draw_bounded_data(RandomStream& random, std::size_t most_samples = 4);
 
 /// The pre-activations of all neurons of one subnet at x.
 [[nodiscard]] Vector pre_activations_at(const Trial& trial, const Network<Exact>& network, std::size_t subnet,

@@ -1,5 +1,8 @@
+#include <algorithm>
+
 #include "regression/cases.hpp"
 #include "regression/statements.hpp"
+#include "squasher/learning/generators.hpp"
 #include "squasher/theory/regression_conditions.hpp"
 #include "squasher/theory/regression_lower_bound.hpp"
 
@@ -7,6 +10,7 @@ namespace squasher::regression {
 namespace {
 
 constexpr const char* large_enough = "n is past the threshold of 1/log n + 1/(2n) <= 1/30";
+constexpr const char* above_a_sixth = "1/6 <= 1/5 - n kappa_n - 1/(2n)";
 
 Integer threshold(CorollaryArgument argument) {
   return least_n(corollary_condition(argument), {.lowest = 2}).value().from;
@@ -28,14 +32,16 @@ void check(Trial& trial) {
   trial.note("with 5/(8e) for 1/5", threshold(CorollaryArgument::two_term_constant).to_string());
   trial.note("with kappa_n for n kappa_n", threshold(CorollaryArgument::kappa_without_n).to_string());
 
-  // Theorem 2's law has labels +-1, and its grid has mesh 1/n.
-  trial.conclude("the law is in the class: E{Y^2 | X} <= c1", verdict_of(Exact(1) <= c1));
-  trial.conclude("the grid is delta_n-separated for all n from here on",
-                 holds_from([](const Growth& n) { return leq(pow(n + 1, -3), 1 / n); }, Exact(size)));
+  // Theorem 2's law, as the library draws it on a coarser grid.
+  RandomStream random(/*seed=*/1);
+  const Samples<Exact> law = draw_theorem2_samples(100, std::min<std::size_t>(net.d, 10), random);
+  trial.conclude("drawn labels have Y^2 <= c1", leq(square(proofs::sup_norm(law.labels).to_rational()), c1));
+  const auto [least, greatest] = std::ranges::minmax(law.inputs);
+  trial.conclude("drawn inputs lie in [0, 1]^d", verdict_of(least.sign() >= 0 && greatest <= Exact(1)));
 
   const Interval n(size, trial.bits());
   const Interval kappa = 1 / (n * log(n));
-  trial.conclude("1/6 <= 1/5 - n kappa_n - 1/(2n)", leq(Rational(1, 6), Rational(1, 5) - n * kappa - 1 / (2 * n)));
+  trial.conclude(above_a_sixth, leq(Rational(1, 6), Rational(1, 5) - n * kappa - 1 / (2 * n)));
   trial.conclude("the same for all n from here on",
                  holds_from(corollary_condition(CorollaryArgument::printed), Exact(size)));
 }
@@ -60,13 +66,14 @@ Claim corollary1() {
           "E{Y^2 | X} <= c1 and a (p,C)-smooth regression function, is at least 1/6.",
       .scope = Scope::all_n,
       .coverage = "The step from Theorems 1 and 2 to 1/6, for every n from " + from.to_string() + " on.",
-      .assumptions = {"Theorems 1 and 2, which are checked as their own scopes say.",
-                      "E9: c1 >= 1. The law has Y^2 = 1, so it is outside the class for a smaller c1. Whether the "
+      .assumptions = {"E9: c1 >= 1. The law has Y^2 = 1, so it is outside the class for a smaller c1. Whether the "
                       "corollary holds there is not settled.",
                       "E10: Theorem 1's good starts depend on the sample, while Theorem 2 wants one fixed set C_n and "
                       "has no bound on the data. So step 2 is run for the n grid points, with the same failure bound, "
                       "and Theorem 2's hypothesis is assumed only on that grid with labels +-1."},
+      .rests_on = {"regression.theorem1", "regression.theorem2"},
       .check = check,
+      .own_conclusions = {above_a_sixth},
       .mutants = {Mutant::drop(large_enough), Mutant::drop("c1 >= 1")},
       .examples = {at({1, 2, 2}, from, 1), at({1, 2, 2}, from - 1, 1), at({1, 2, 2}, from, {1, 2})},
       .draw = draw,

@@ -8,14 +8,22 @@
 namespace squasher::regression {
 namespace {
 
-/// Subnet k is the indicator of [k/4 - 1, k/4 - 3/4], whose centre is this.
-double grid_point(std::size_t k) { return static_cast<double>(k) / 4 - 0.875; }
+/// A coordinate of the centre of subnet k's cube, whose side is 1/4. With more axes, each cube is beside the one before
+/// along another axis, so that every face matters.
+double grid_point(std::size_t k, std::size_t axis = 0, std::size_t d = 1) {
+  const std::size_t moves = (k + d - 1 - axis) / d;
+  return static_cast<double>(moves) / 4 - 0.875;
+}
 
 std::vector<double> grid_indicators(const Shape& shape, double last_slope) {
   std::vector<double> weights;
   for (std::size_t k = 0; k < shape.subnets(); ++k) {
-    const std::vector low{Rational(grid_point(k) - 0.125)};
-    const std::vector high{Rational(grid_point(k) + 0.125)};
+    std::vector<Rational> low;
+    std::vector<Rational> high;
+    for (std::size_t axis = 0; axis < shape.inputs(); ++axis) {
+      low.emplace_back(grid_point(k, axis, shape.inputs()) - 0.125);
+      high.emplace_back(grid_point(k, axis, shape.inputs()) + 0.125);
+    }
     for (const Rational& weight : box_indicator(shape.layers(), low, high, {64, 16, Rational(last_slope)})) {
       weights.push_back(weight.to_double());
     }
@@ -55,7 +63,8 @@ Interval excess_risk(const Trial& trial, const Network<Interval>& network, const
 }
 
 Case draw_indicator_network(RandomStream& random) {
-  const Architecture net{1, 2 + random.index(2), 2 + random.index(2)};
+  const std::size_t d = random.chance(0.6) ? 1 : 2 + random.index(2);
+  const Architecture net{d, 2 * d + random.index(2), 2 + random.index(2)};
   const std::size_t n = 5 + random.index(4);
   const std::size_t points = 1 + random.index(5);
   const Shape shape = net.shape(points + random.index(2));
@@ -66,7 +75,8 @@ Case draw_indicator_network(RandomStream& random) {
   std::vector<double> X;
   std::vector<double> Y;
   for (std::size_t i = 0; i < n; ++i) {
-    X.push_back(grid_point(i < points ? i : random.index(points)));
+    const std::size_t point = i < points ? i : random.index(points);
+    for (std::size_t axis = 0; axis < d; ++axis) X.push_back(grid_point(point, axis, d));
     Y.push_back(random.uniform(-scale, scale));
   }
   return sizes(net, shape.subnets()).set("c", c).set("X", X).set("Y", Y);

@@ -1,4 +1,5 @@
-#include "regression/segment.hpp"
+#include "common/curvature.hpp"
+#include "regression/cases.hpp"
 #include "regression/statements.hpp"
 
 namespace squasher::regression {
@@ -8,7 +9,7 @@ constexpr const char* descent = "|grad F(a1)|^2 / (2 L_n) <= F(a1) - F(a2)";
 constexpr const char* lipschitz = "(11), by F's Lipschitz constant";
 
 void check_test_function(Trial& trial, const Interval& L) {
-  const proofs::TestFunction function(trial);
+  const proofs::Smooth function = proofs::test_function(trial);
   const Vector a = proofs::widened(trial.given().list("a", function.dimension), Interval(0), trial.bits());
   trial.assume(lipschitz, leq(function.lipschitz, L));
   proofs::conclude_descent(trial, descent, proofs::descend(function.F, a, L, 1), L);
@@ -18,7 +19,7 @@ void check_risk(Trial& trial, const Interval& L) {
   const Shape shape = read_network(trial.given(), "a").shape;
   const Samples<Exact> samples = read_samples(trial.given());
   const auto path = proofs::descend(proofs::risk_objective(trial, shape, samples), trial.reals("a"), L, 1);
-  assume_lipschitz_on_segment(trial, shape, samples, path[0], path[1], L);
+  proofs::assume_lipschitz_on_segment(trial, {shape, samples}, path[0], path[1], L);
   proofs::conclude_descent(trial, descent, path, L);
 }
 

@@ -37,8 +37,10 @@ Claim lemma2() {
       .statement =
           "Let n >= 5. If for each X_i some subnet is at least 1 - 2/n^2 at X_i and at most 2/n^2 at all other inputs "
           "(12), then |grad F_n(c)|^2 >= (F_n(c) - least risk) / n.",
-      .coverage = "Networks of up to 6 indicators, weak or saturated, on 5 to 8 samples with repeated inputs.",
+      .coverage =
+          "Networks of up to 6 indicators, weak or saturated, on 5 to 8 samples with up to 3 inputs, some repeated.",
       .check = check,
+      .own_conclusions = {gradient_is_long},
       .mutants = {Mutant::tighten(gradient_is_long, {1, 4}), Mutant::drop("(12)")},
       .examples = {alternating_labels(), without_indicators()},
       .draw = draw_indicator_network,

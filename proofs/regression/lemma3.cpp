@@ -1,5 +1,5 @@
+#include "common/curvature.hpp"
 #include "regression/indicators.hpp"
-#include "regression/segment.hpp"
 #include "regression/statements.hpp"
 
 namespace squasher::regression {
@@ -18,7 +18,7 @@ void check(Trial& trial) {
   const auto path = proofs::descend(proofs::risk_objective(trial, shape, samples), trial.reals("c"), L, steps);
   for (std::size_t t = 0; t < steps; ++t) {
     assume_indicators(trial, {shape, path[t].a}, samples);
-    assume_lipschitz_on_segment(trial, shape, samples, path[t], path[t + 1], L);
+    proofs::assume_lipschitz_on_segment(trial, {shape, samples}, path[t], path[t + 1], L);
   }
 
   const Interval first = excess_risk(trial, {shape, path.front().a}, samples);
@@ -41,7 +41,10 @@ Claim lemma3() {
       .statement =
           "Let n >= 5, and take t_n steps of size 1/L_n. If (11) holds along each step and (12) at each iterate, then "
           "F_n - least risk shrinks by a factor of (1 - 1/(2 n L_n))^t_n at least.",
-      .coverage = "Descent on all weights of indicator networks, in intervals, with (11) and (12) proved at each step.",
+      .coverage =
+          "Descent on all weights of indicator networks with up to 3 inputs, in intervals, with (11) and (12) proved "
+          "at each step.",
+      .rests_on = {"regression.lemma1", "regression.lemma2"},
       .check = check,
       .mutants = {Mutant::tighten(falls, {1, 7})},
       .examples = {alternating_labels().set("L_n", 4).set("t_n", 12)},

@@ -28,7 +28,7 @@ void check_first_layer(Trial& trial, const Pair& pair, std::size_t k, const Rati
 
 void check_subnet(Trial& trial, const Pair& pair, std::size_t k, const Interval& B) {
   const Rational distance = proofs::sup_distance(pair.c.subnet(k), pair.c_bar.subnet(k));
-  if (distance == 0) return trial.conclude("a)", leq(0, 0));
+  if (distance == 0) return;
   const Interval f = sigmoid(pre_activations_at(trial, pair.c, k, pair.x).back());
   const Interval f_bar = sigmoid(pre_activations_at(trial, pair.c_bar, k, pair.x).back());
   trial.conclude("a)", leq(abs(f - f_bar), subnet_lipschitz(pair.net, B) * distance));
@@ -40,14 +40,14 @@ void check(Trial& trial) {
   const Architecture net = read_architecture(given);
   const Pair pair{net, read_network(given, "c"), read_network(given, "c_bar"), given.list("x", net.d)};
   trial.assume("2 k0 >= d", leq(net.d, 2 * net.k0));
+  const Rational distance = proofs::sup_distance(pair.c.weights, pair.c_bar.weights);
+  trial.assume("c_bar is not c", lt(0, distance));
 
   const std::size_t subnets = pair.c.shape.subnets();
   const Interval B =
       std::max({proofs::sup_norm(pair.c.weights), proofs::sup_norm(pair.x), Exact(1)}).to_interval(trial.bits());
   for (std::size_t k = 0; k < subnets; ++k) check_subnet(trial, pair, k, B);
 
-  const Rational distance = proofs::sup_distance(pair.c.weights, pair.c_bar.weights);
-  if (distance == 0) return trial.conclude("b)", leq(0, 0));
   const auto f = [&](const Network<Exact>& c) {
     return enclose(c, Samples<Exact>{pair.x}, proofs::at_precision_of(trial)).outputs.front();
   };
@@ -87,6 +87,7 @@ Claim lemma5() {
           "times that factor, times |c - c_bar|.",
       .coverage = "Pairs of small networks with weights up to 2^40, at distances down to 2^-24 of their size.",
       .check = check,
+      .own_conclusions = {"a)", "b)"},
       .mutants = {Mutant::tighten("a)", {1, 20}), Mutant::tighten("b)", {1, 20}), Mutant::drop("2 k0 >= d")},
       .examples = {steepest(2), steepest(200)},
       .draw = draw,

@@ -109,7 +109,9 @@ Claim lemma6() {
       .coverage =
           "Pairs of small networks with B from 1 to 10^6. L_n is very slack, so the proof's (25), (26), (29) and (30) "
           "are checked too, with the factor G of E5.",
+      .rests_on = {"regression.lemma5"},
       .check = check,
+      .own_conclusions = {"(23)", "(24)"},
       .mutants = {Mutant::tighten("(23)", {1, 500}), Mutant::tighten("(24)", {1, 1000}),
                   Mutant::tighten("(25)", {99, 100}), Mutant::tighten("(30)", {9, 10})},
       .examples = {smallest({1, 1, 1, 1, 1, 1}, {1, 1, 1, 1, 0.875, 0.875}, -1)},

@@ -10,25 +10,28 @@
 namespace squasher::regression {
 namespace {
 
+constexpr const char* gentle_last_layer = "the argument for all weights, with half of the slope in (31)";
+constexpr const char* gentle_first_layer = "the argument for all weights, with half of the slope in (38) and (41)";
+
 Interval from(const Interval& least) { return hull(least, Interval::infinity()); }
 Interval within(const Interval& bound) { return hull(-bound, bound); }
 
 /// The values of one of the 2d neurons that watch a face, in the last hidden layer. `beyond` holds how far x is beyond
 /// that face, in units of delta.
-Interval watcher(const Architecture& net, const Interval& beyond, Bits bits) {
-  const Interval l = ell(net.d, bits);
+Interval watcher(const Trial& trial, const Architecture& net, const Interval& beyond) {
+  const Interval l = ell(net.d, trial.bits());
   // (38)-(43): the bias and the d - 1 other inputs add at most ell / d each.
-  Interval f = sigmoid(from(2 * l) * beyond + net.d * within(l / net.d));
+  Interval f = sigmoid(from(trial.mutated(gentle_first_layer) ? l : 2 * l) * beyond + net.d * within(l / net.d));
   // (35)-(37): the bias and the k0 - 1 other neurons add at most ell / k0 each.
   for (std::size_t r = 2; r < net.L; ++r) f = sigmoid(from(8 * l) * (f - Rational(1, 2)) + net.k0 * within(l / net.k0));
   return f;
 }
 
 /// The last pre-activation under (31)-(34), given the sum of the watchers. The other neurons lie in [0, 1].
-Interval last_neuron(const Architecture& net, const Integer& n, const Interval& watchers, Bits bits) {
+Interval last_neuron(const Trial& trial, const Architecture& net, const Integer& n, const Interval& watchers) {
+  const Interval slope((trial.mutated(gentle_last_layer) ? 2 : 4) * (n + 1), trial.bits());
   const Interval all = watchers + hull(Interval(0), Interval(net.k0 - 2 * net.d));
-  return -from(Interval(4 * (n + 1), bits)) * (watchers - Rational(1, 2)) + within(Interval(0.5)) +
-         within(all / (2 * net.k0));
+  return -from(slope) * (watchers - Rational(1, 2)) + within(Interval(0.5)) + within(all / (2 * net.k0));
 }
 
 void check(Trial& trial) {
@@ -36,13 +39,16 @@ void check(Trial& trial) {
   const Integer n = assume_n(trial, 1);
   if (trial.given().has("c")) check_indicator_at_point(trial, net, n);
 
-  const Bits bits = trial.bits();
-  const Interval one(1, bits);
+  const Interval one(1, trial.bits());
   const Interval allowed = exp(-n * one);
-  const Interval inside = 2 * net.d * watcher(net, -from(one), bits);
-  const Interval outside = watcher(net, from(one), bits) + hull(Interval(0), Interval(2 * net.d - 1));
-  trial.conclude_throughout(inside_is_one, leq(sigmoid(-last_neuron(net, n, inside, bits)), allowed));
-  trial.conclude_throughout(outside_is_zero, leq(sigmoid(last_neuron(net, n, outside, bits)), allowed));
+  // An enclosure that is too wide refutes a mutant of the argument, but leaves the lemma undecided.
+  const auto conclude = [&](const char* name, const Interval& values) {
+    trial.conclude_throughout(name, leq(trial.mutated() ? values.upper() : values, allowed));
+  };
+  const Interval inside = 2 * net.d * watcher(trial, net, -from(one));
+  const Interval outside = watcher(trial, net, from(one)) + hull(Interval(0), Interval(2 * net.d - 1));
+  conclude(inside_is_one, sigmoid(-last_neuron(trial, net, n, inside)));
+  conclude(outside_is_zero, sigmoid(last_neuron(trial, net, n, outside)));
 }
 
 /// d = 1 and k0 = L = 2, on the box [-1/4, 1/4] with delta = 1/4.
@@ -87,7 +93,8 @@ Claim lemma7() {
           "included. Each random case also evaluates one such subnet at one point.",
       .assumptions = {"(32) holds for j = 2, ..., 2d, not only up to d (E1)."},
       .check = check,
-      .mutants = {Mutant::tighten(inside_is_one, {1, 2}), Mutant::drop("(31)")},
+      .mutants = {Mutant::tighten(inside_is_one, {1, 2}), Mutant::drop("(31)"), Mutant::change(gentle_last_layer),
+                  Mutant::change(gentle_first_layer)},
       .examples = {on_a_line(5, {-1.947265625, -15.5703125, -1.947265625, 15.5703125, 11.5, -24, -24.25}, 0),
                    on_a_line(5, {-4, -16, -4, 16, 4, -8, -8}, 0), sizes({1, 2, 2}).set("n", 340),
                    sizes({10, 20, 5}).set("n", 1'000'000'000),

@@ -26,13 +26,14 @@ void check(Trial& trial) {
   const Enclosures F = enclose(c, samples, proofs::at_precision_of(trial, true));
   const std::size_t W = c.shape.weights_per_subnet();
   const Interval largest = proofs::sup_norm(std::span(F.gradient).subspan(k * W, W));
-  const Interval factor = saturated_gradient_factor(net, n, B.to_interval(trial.bits()));
+  const bool doubles_n = trial.mutated() && samples.labels.size() >= 10;
+  const Interval factor = saturated_gradient_factor(net, doubles_n ? 2 * n : n, B.to_interval(trial.bits()));
   trial.conclude(barely_moves, leq(largest, factor * sqrt(max(*F.risk, 0))));
 }
 
 /// Saturates subnet k: its last bias is at least n in size, and its last weights have the same sign.
 Case draw(RandomStream& random) {
-  BoundedDraw drawn = draw_bounded_data(random);
+  BoundedDraw drawn = draw_bounded_data(random, /*most_samples=*/random.chance(0.25) ? 64 : 4);
   Network<double> c(drawn.shape, proofs::draw_bounded(random, drawn.shape.weight_count(), drawn.B));
   const std::size_t k = random.index(drawn.shape.subnets());
   const double sign = random.sign();
@@ -42,6 +43,13 @@ Case draw(RandomStream& random) {
     weight = sign * std::abs(weight);
   }
   return drawn.given.set("k", k + 1).set("c", c.weights);
+}
+
+/// The last pre-activation is n at every input, which is just enough for (47), and the outer weight is n too.
+Case saturated(int n) {
+  Case given = sizes({1, 1, 2}, 1);
+  given.set("c3", 1).set("c4", 1).set("X", std::vector(n, n)).set("Y", std::vector(n, -n));
+  return given.set("k", 1).set("c", std::vector<Rational>{0, 0, Rational(n, 2), n, 0, n});
 }
 
 /// d = k0 = k_n = 1 and L = 2. The outer weight is c3 n, and all other weights and all data are 0.
@@ -60,11 +68,14 @@ Claim lemma8() {
       .statement =
           "Let c3, c4 >= 1, and let weights and data be at most B = c3 n^c4 in size. If subnet k has f (1 - f) <= e^-n "
           "at every input (47), then each derivative of F_n in its weights is at most 2 sqrt(F_n) k0^L B^(L+1) e^-n.",
-      .coverage = "Small networks with B from 1 to 10^6 and one saturated subnet, on up to 4 samples.",
+      .coverage =
+          "Small networks with B from 1 to over 10^6 and one saturated subnet, on up to 64 samples. The sharpest "
+          "cases have n = 1, where (47) asks for no saturation.",
       .assumptions = {"c3, c4 >= 1, as in Lemma 6 (E2)."},
       .check = check,
-      .mutants = {Mutant::tighten(barely_moves, {2, 3}), Mutant::drop("(47)")},
-      .examples = {at_rest(1, 1), at_rest(10, 1)},
+      .mutants = {Mutant::tighten(barely_moves, {2, 3}), Mutant::drop("(47)"),
+                  Mutant::change("e^(-2n) for e^-n, from n = 10 on")},
+      .examples = {at_rest(1, 1), at_rest(10, 1), saturated(40)},
       .draw = draw,
       .random_cases = 400,
       .nudge = nudging({"c", "X", "Y"}),

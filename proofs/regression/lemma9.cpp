@@ -71,6 +71,7 @@ Claim lemma9() {
           "sqrt(n kappa_n) of the mean label there.",
       .coverage = "Up to 12 samples with repeated inputs and labels from 2^-100 to 2^100, in exact arithmetic.",
       .check = check,
+      .own_conclusions = {near_the_mean},
       .mutants = {Mutant::tighten(near_the_mean, {99, 100}), Mutant::drop("(56)")},
       .examples = {one_miss({1, 3}), one_miss({1, 4})},
       .draw = draw,

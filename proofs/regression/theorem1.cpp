@@ -18,6 +18,11 @@ namespace {
 
 constexpr const char* large_enough = "n >= n0";
 constexpr const char* fits = "(10), after t_n steps from planted indicators";
+constexpr const char* estimator_fits = "(10), after t_n steps from the random start";
+constexpr const char* last_step = "step 6: (10)";
+constexpr const char* longer_steps = "steps that are n times as long";
+constexpr const char* fewer_steps = "n times fewer steps";
+constexpr const char* fewer_subnets = "n times fewer subnets";
 
 struct Schedule {
   Interval n, k_n, lambda_n, t_n, eta_n;
@@ -60,7 +65,11 @@ void step1(Trial& trial, const Architecture& net, const Integer& n) {
 }
 
 void steps2to6(Trial& trial, const Architecture& net, const Integer& size) {
-  const auto [n, k_n, lambda_n, t_n, eta_n] = Schedule(exponents(net), Interval(size, trial.bits()));
+  Exponents powers = exponents(net);
+  powers.step += trial.mutated(longer_steps) ? 1 : 0;
+  powers.steps -= trial.mutated(fewer_steps) ? 1 : 0;
+  powers.subnets -= trial.mutated(fewer_subnets) ? 1 : 0;
+  const auto [n, k_n, lambda_n, t_n, eta_n] = Schedule(powers, Interval(size, trial.bits()));
   const Interval range = pow(n, 4);
   trial.conclude("step 2: a weight hits its box with chance >= n^-5", leq(Rational(1, size), net.rho()));
   trial.conclude("step 2: a bad start has chance <= 1/n", leq(n * exp(k_n / n * log1p(-eta_n)), 1 / n));
@@ -75,11 +84,11 @@ void steps2to6(Trial& trial, const Architecture& net, const Integer& size) {
   trial.conclude("step 5: an indicator's weights move by <= 1/n", leq(drift, 1 / n));
   trial.conclude("step 5: (55) gives (12)", leq(exp(-n), 2 / square(n)));
 
-  trial.conclude("step 6: (10)", leq(exp(t_n * log1p(-lambda_n / (2 * n))) * first_risk, 1 / (n * log(n))));
+  trial.conclude(last_step, leq(exp(t_n * log1p(-lambda_n / (2 * n))) * first_risk, 1 / (n * log(n))));
 }
 
-/// The theorem's own t_n steps on the case's data, from the start that step 2 promises, without its other subnets.
-void descend_from_indicators(Trial& trial, const Architecture& net, const Integer& n) {
+/// The theorem's own t_n steps on the case's data, from the indicators that step 2 promises and from a random start.
+void descend_on_data(Trial& trial, const Architecture& net, const Integer& n) {
   const Samples<Exact> samples = read_samples(trial.given());
   trial.assume("there are n samples", verdict_of(n == samples.labels.size()));
   trial.assume("|X_i| <= 1", leq(proofs::sup_norm(samples.inputs), 1));
@@ -96,9 +105,16 @@ void descend_from_indicators(Trial& trial, const Architecture& net, const Intege
   const std::vector<Exact> zeros(samples.labels.size());
   trial.conclude("step 4: F_n(c_0) <= n^4", leq(proofs::squared_distance(samples.labels, zeros) / n, pow(n, 4)));
   const FastForward end = fast_forward(samples, {.width = net.k0, .depth = net.L});
-  trial.conclude(fits, leq(end.excess_risk, 1 / (n * log(Interval(n, trial.bits())))));
+  const Interval tolerance = 1 / (n * log(Interval(n, trial.bits())));
+  trial.conclude(fits, leq(end.excess_risk, tolerance));
   trial.note("excess risk after t_n steps",
              end.verdict == Verdict::proved ? to_short_string(end.excess_risk) : end.reason);
+
+  // The argument for the random start has limits that the theorem has not, so its silence counts neither way.
+  if (net.d > FastForwardOptions::max_random_inputs || net.k0 > 16 || points.size() > 500) return;
+  const FastForward own =
+      fast_forward(samples, {.width = net.k0, .depth = net.L, .start = FastForwardStart::paper, .threads = 1});
+  if (own.verdict == Verdict::proved) trial.conclude(estimator_fits, leq(own.excess_risk, tolerance));
 }
 
 void check(Trial& trial) {
@@ -114,7 +130,7 @@ void check(Trial& trial) {
   check_side_conditions(trial, net, n);
   step1(trial, net, n);
   steps2to6(trial, net, n);
-  if (trial.given().has("Y")) descend_from_indicators(trial, net, n);
+  if (trial.given().has("Y")) descend_on_data(trial, net, n);
 }
 
 Case at(const Architecture& net, const Integer& n) { return sizes(net).set("n", n).set("u", std::vector(net.d, 1)); }
@@ -152,11 +168,14 @@ Claim theorem1() {
           "For each architecture tried, the side conditions S1-S8 for every n from the case's n on; n0 itself is among "
           "the cases. At that n, the inequalities of the six steps, with step 1 on the whole box of weights for one "
           "sample point u. At "
-          "n = 340, descent is enclosed for all t_n steps on planted indicators, not on the k_n random subnets.",
-      .assumptions = {"Lemmas 1-8, which are checked as their own scopes say.",
-                      "Step 1 uses the slope of E6, step 3 the sup norm of E7, and step 5 the bound of E8."},
+          "n = 340, descent is enclosed for all t_n steps from planted indicators and from the random start.",
+      .assumptions = {"Step 1 uses the slope of E6, step 3 the sup norm of E7, and step 5 the bound of E8."},
+      .rests_on = {"regression.lemma1", "regression.lemma3", "regression.lemma4", "regression.lemma6",
+                   "regression.lemma7", "regression.lemma8", "regression.remark3"},
       .check = check,
-      .mutants = {Mutant::drop(large_enough)},
+      .own_conclusions = {last_step, fits, estimator_fits},
+      .mutants = {Mutant::drop(large_enough), Mutant::change(longer_steps), Mutant::change(fewer_steps),
+                  Mutant::change(fewer_subnets)},
       .examples = {with_data(340), at({1, 2, 2}, 339), at({1, 2, 3}, 104), at({2, 4, 2}, 81), at({2, 4, 3}, 107),
                    at({3, 6, 4}, 135), at({5, 10, 3}, 160), at({10, 20, 5}, 320)},
       .draw = draw,

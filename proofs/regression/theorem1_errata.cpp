@@ -1,5 +1,6 @@
 #include "regression/cases.hpp"
 #include "regression/statements.hpp"
+#include "squasher/learning/start.hpp"
 #include "squasher/theory/regression_conditions.hpp"
 
 namespace squasher::regression {
@@ -30,20 +31,31 @@ void check_norm(Trial& trial) {
   const Architecture net = assume_wide_enough(trial);
   const Integer size = assume_n(trial, 2);
   const Interval n(size, trial.bits());
-  // The start is uniform on a cube of radius n^4. In the sup norm, the ball of (15) is that cube.
-  const Interval chance = trial.mutated() ? share_of_ball(net.weights_per_subnet(), trial.bits()) : Interval(1);
-  trial.conclude("1 - 1/n <= the chance that even one subnet meets (15)", leq(1 - 1 / n, chance));
   const Interval weights = net.weights_per_subnet() * pow(n, exponents(net).subnets);
   trial.note("the start's root mean square norm, over n^4", sqrt(weights / 3));
+  if (trial.mutated()) {
+    return trial.conclude("1 - 1/n <= the chance that even one subnet meets (15)",
+                          leq(1 - 1 / n, share_of_ball(net.weights_per_subnet(), trial.bits())));
+  }
+  const StartRange range = regression_start_range(trial.given().count("n", 2, 1'000'000'000));
+  const Network<Exact> start = random_start<Exact>(net.shape(1 + 1000 / net.weights_per_subnet()), range, /*seed=*/1);
+  const Interval largest = proofs::sup_norm(start.weights).to_interval(trial.bits());
+  trial.conclude("drawn subnets meet (15) in the sup norm", leq(largest, pow(n, 4)));
+  // F(a_0) <= n^4.
+  const Interval path = sqrt(2 * pow(n, exponents(net).steps + exponents(net).step) * 2 * pow(n, 4));
+  trial.conclude("the repaired bound on an iterate gives (52)", leq(largest + path, 2 * pow(n, 4)));
 }
 
+/// Lemma 8 must be called with a bound on the weights that (52) gives. The printed display has n^4.
 void check_weight_bound(Trial& trial) {
   const Architecture net = assume_wide_enough(trial);
   const Integer size = assume_n(trial, 2);
-  trial.assume("step 5's inequality", decide_at(drift_is_small(net, trial.mutated() ? 1 : 2), Exact(size)).verdict);
+  const int c3 = trial.mutated() ? 1 : 2;
+  trial.assume("step 5's inequality", decide_at(drift_is_small(net, c3), Exact(size)).verdict);
+  trial.conclude("the bound of (52) <= the bound given to Lemma 8", leq(2 * pow(size, 4), c3 * pow(size, 4)));
   const Interval n(size, trial.bits());
-  trial.conclude("Lemma 8's bound under (52) <= 1/(2 n^3)",
-                 leq(saturated_gradient_factor(net, n, 2 * pow(n, 4)) * square(n), 1 / (2 * pow(n, 3))));
+  trial.conclude("Lemma 8's bound <= 1/(2 n^3)",
+                 leq(saturated_gradient_factor(net, n, c3 * pow(n, 4)) * square(n), 1 / (2 * pow(n, 3))));
 }
 
 }  // namespace
@@ -83,12 +95,12 @@ Claim erratum7() {
 Claim erratum8() {
   return {
       .id = "regression.E8",
-      .title = "Theorem 1, the weights' bound in step 5",
+      .title = "Theorem 1, a citation of Lemma 8 in step 5",
       .statement =
-          "Step 5's inequality makes Lemma 8's bound at most 1/(2 n^3). It takes the weights to be at most n^4, while "
-          "(52) gives only 2 n^4, so a factor 2^(L+1) is missing.",
-      .coverage = "(d, k0, L) = (1, 2, 2) and n = 77 to 80. The step holds from 80 on, not from 77.",
-      .erratum = Erratum{ErratumKind::gap, "Apply Lemma 8 with c3 = 2, which is condition S6."},
+          "Step 5 cites Lemma 8 with n^4 as the bound on the weights, where (52) gives 2 n^4. That is a slip in the "
+          "citation: the step claims its conclusion only for n sufficiently large, and that is true.",
+      .coverage = "(d, k0, L) = (1, 2, 2) and n = 77 to 80. The threshold of the step moves from 77 to 80.",
+      .erratum = Erratum{ErratumKind::slip, "Apply Lemma 8 with c3 = 2, which is condition S6."},
       .check = check_weight_bound,
       .mutants = {Mutant::change("Lemma 8 with c3 = 1")},
       .examples = {at(77), at(78), at(79), at(80)},

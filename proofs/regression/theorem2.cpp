@@ -1,6 +1,7 @@
 #include "regression/cases.hpp"
 #include "regression/statements.hpp"
 #include "squasher/prover/box.hpp"
+#include "squasher/prover/threshold.hpp"
 #include "squasher/theory/regression_lower_bound.hpp"
 
 namespace squasher::regression {
@@ -35,6 +36,8 @@ void check(Trial& trial) {
   for (int N = 1; N <= 10; ++N) {
     trial.conclude("E{mean label^2 | N} = 1/N", verdict_of(mean_square_of_signs(N) == Rational(1, N)));
   }
+  trial.conclude("the grid is delta_n-separated for all n from here on",
+                 holds_from([](const Growth& size) { return leq(pow(size + 1, -3), 1 / size); }, Exact(n)));
   trial.conclude(above_a_fifth, leq(Rational(1, 5), half));
   trial.conclude("the terms N = 1, 2 <= E{1/N; N > 0}", leq(two_term_bound(n, trial.bits()), expectation));
   trial.conclude("half those terms >= 1/5 for all n from here on", two_terms_suffice(n));
@@ -66,16 +69,18 @@ Claim theorem2() {
       .id = "regression.theorem2",
       .title = "fitting the sample costs 1/5",
       .statement =
-          "Let an estimate come within kappa_n of the least empirical risk whenever its random start lies in C_n. For "
+          "Let an estimate come within kappa_n of the least empirical risk whenever its random start lies in C_n and "
+          "distinct inputs are delta_n <= (n+1)^-3 apart. For "
           "each n >= 10 there is a law with regression function 0 under which its expected L2 error is at least "
           "1/5 - n kappa_n - P(not C_n) / 2.",
       .scope = Scope::all_n,
       .coverage =
           "The constant 1/5, to which Lemma 9 reduces the theorem: for every n >= 10 by the first two terms of the "
           "binomial expectation, and at each n tried by all of it, exactly up to n = 1000.",
-      .assumptions = {"The proof's reduction, by Lemma 9, to the constant 1/5. Only that constant is checked.",
-                      "The law may depend on n (E3).", "The last lines of the proof are those of E4."},
+      .assumptions = {"The law may depend on n (E3).", "The last lines of the proof are those of E4."},
+      .rests_on = {"regression.lemma9"},
       .check = check,
+      .own_conclusions = {above_a_fifth},
       .mutants = {Mutant::tighten(above_a_fifth, {4, 5})},
       .examples = {at(10), at(100), at(1000), at(Integer::parse("1e100"))},
       .draw = [](RandomStream& random) { return at(10 + floor(Rational(random.magnitude(0, 40)))); },
@@ -87,9 +92,12 @@ Claim erratum3() {
       .id = "regression.E3",
       .title = "Theorem 2, one law for all n",
       .statement =
-          "One law serves all n >= 10, as the order of the words suggests. The proof's law depends on n, and under a "
-          "fixed law the error of the mean label at each sample point tends to 0.",
-      .coverage = "That estimate at n = 100, under the law that the proof builds for n = 10.",
+          "One law serves all n >= 10, as the order of the words suggests. The proof's law depends on n. Take the "
+          "estimate that is the mean label at each sample point and 0 elsewhere: under any fixed law with regression "
+          "function 0, its error tends to 0 by dominated convergence.",
+      .coverage =
+          "That estimate at n = 100, under the law that the proof builds for n = 10. This shows that the proof's law "
+          "does not serve a later n. That no other law does is the argument above, which no case can show.",
       .erratum = Erratum{ErratumKind::wording, "For each n >= 10 there is a law. Corollary 1 needs no more."},
       .check = check_one_law,
       .mutants = {Mutant::drop(own_law)},

@@ -26,6 +26,7 @@ TEST_CASE("verify checks the regression paper, and every case that it saves repl
     CAPTURE(claim["id"]);
     CHECK(claim["verdict"] == claim["expected"]);
     CHECK(claim["cases"] > 0);
+    CHECK(claim["formal"]["status"] == (claim.contains("kind") ? "none" : "proved"));
     CHECK(claim["mutant_refuted"] == true);
     CHECK(claim["sharpness"] > 0);
     CHECK((claim["sharpness"] <= 1) == (claim["verdict"] == "proved"));
@@ -40,6 +41,19 @@ TEST_CASE("verify checks the regression paper, and every case that it saves repl
       run_squasher({"verify", "regression.lemma7", "--case", folder.path("cases/regression.E1.json")});
   CHECK(other.status == 1);
   CHECK(mentions(other.out, "the hypothesis \"(32) for j = d+1, ..., 2d\" fails: it needs 24 <= 0.25"));
+}
+
+TEST_CASE("verify says proved only of what Coq has checked", "[verify]") {
+  const std::string text = run_squasher({"verify", "regression.lemma9", "regression.theorem2", "regression.E8"}).out;
+  for (const char* phrase : {"proved in Coq: Squasher.regression.Lemma9.lemma9", "holds on 201 cases",
+                             "conditions hold from n0", "slip; the result stands"}) {
+    CAPTURE(phrase);
+    CHECK(mentions(text, phrase));
+  }
+  for (std::size_t at = text.find("proved"); at != std::string::npos; at = text.find("proved", at + 1)) {
+    CHECK(text.substr(at, 13) == "proved in Coq");
+  }
+  CHECK_FALSE(mentions(text, "refuted: slip"));
 }
 
 TEST_CASE("verify prints the same on any number of threads", "[verify]") {
@@ -90,11 +104,12 @@ TEST_CASE("the report is one page with statements, counterexamples and figures",
             .status == 0);
   const std::string page = folder.read("r.html");
   for (const char* phrase :
-       {"3 of 3 claims", "<svg", "refuted: misprint", "Counterexample", "0.999994", "E10", "k0 &gt;= 2d"}) {
+       {"3 of 3 claims", "<svg", "refuted: misprint", "Counterexample", "0.999994", "E13", "k0 &gt;= 2d",
+        "arXiv:1912.03925", "no person has refereed", "holds on 40", "conditions hold from n0", "class=\"graph\""}) {
     CAPTURE(phrase);
     CHECK(mentions(page, phrase));
   }
-  for (const char* phrase : {"<script", "<link", "src="}) CHECK_FALSE(mentions(page, phrase));
+  for (const char* phrase : {"<script", "<link", "src=", "2405.07619"}) CHECK_FALSE(mentions(page, phrase));
 
   const std::string file = folder.write("c.json", case_text("regression.E4", R"("n": 10, "<img>": 1)"));
   CHECK(run_squasher({"verify", "--case", file, "--report", folder.path("r.html")}).status == 0);

@@ -27,10 +27,10 @@ TEST_CASE("cnn.lemma1", "[cnn]") { CHECK(check_claim("cnn.lemma1").sharpness == 
 TEST_CASE("cnn.lemma2", "[cnn]") { CHECK(check_claim("cnn.lemma2").sharpness > 0.99); }
 TEST_CASE("cnn.lemma3", "[cnn]") { CHECK(check_claim("cnn.lemma3").sharpness > 0.99); }
 TEST_CASE("cnn.lemma4", "[cnn]") { CHECK(check_claim("cnn.lemma4").sharpness > 0.97); }
-TEST_CASE("cnn.lemma5", "[cnn]") { CHECK(check_claim("cnn.lemma5").sharpness == 1); }
-TEST_CASE("cnn.lemma6", "[cnn]") { CHECK(check_claim("cnn.lemma6").sharpness > 0.99); }
-TEST_CASE("cnn.lemma7", "[cnn]") { CHECK(check_claim("cnn.lemma7").sharpness > 0.99); }
-TEST_CASE("cnn.lemma8", "[cnn]") { CHECK(check_claim("cnn.lemma8").sharpness > 0.99); }
+TEST_CASE("cnn.lemma5", "[cnn]") { CHECK(check_claim("cnn.lemma5").sharpness > 0.5); }
+TEST_CASE("cnn.lemma6", "[cnn]") { CHECK(check_claim("cnn.lemma6").sharpness > 0.5); }
+TEST_CASE("cnn.lemma7", "[cnn]") { CHECK(check_claim("cnn.lemma7").sharpness == Approx(0.02).margin(0.0199)); }
+TEST_CASE("cnn.lemma8", "[cnn]") { CHECK(check_claim("cnn.lemma8").sharpness == Approx(0.02).margin(0.0199)); }
 TEST_CASE("cnn.lemma9", "[cnn]") { CHECK(check_claim("cnn.lemma9").sharpness == 1); }
 TEST_CASE("cnn.theorem1", "[cnn]") { CHECK(check_claim("cnn.theorem1").sharpness > 0.99); }
 
@@ -100,6 +100,18 @@ TEST_CASE("cnn: a cover finer than a double's last place is not refuted", "[cnn]
 
 TEST_CASE("cnn: a case of Lemma 7 that asks for too much work is refused", "[cnn]") {
   const Claim claim = claim_named("cnn.lemma7");
-  CHECK_THROWS_AS(try_case(claim, Case(claim.examples.front()).set("l", 10).set("delta", Rational(1, 2048))),
-                  InputError);
+  Case given = claim.examples.back();
+  given.set("l", 10).set("delta", Rational(1, 2048)).set("images", std::vector(1000, 0.5));
+  CHECK_THROWS_AS(try_case(claim, given), InputError);
+}
+
+TEST_CASE("cnn: with 13 levels the network meets a bound (34) that no constant meets", "[cnn]") {
+  const Claim claim = claim_named("cnn.lemma7");
+  Case given = claim.examples.back();
+  given.set("l", 13).set("delta", Exact::parse("0x1p-17")).set("images", std::vector{0, 1}).set("c2", 256);
+  const Outcome outcome = try_case(claim, given);
+  CHECK(outcome.verdict() == Verdict::proved);
+  // f = 0.999 z has this variance on the two images.
+  const Interval bound = std::ranges::find(outcome.conclusions, "(34)", &Finding::name)->right.value();
+  CHECK(less(bound, square(Rational(999, 2000))) == Verdict::proved);
 }

@@ -20,6 +20,7 @@ inline squasher::ClaimResult check_claim(const std::string& id, std::uint64_t se
   CHECK(result.verdict == claim.expected());
   CHECK(result.cases > 0);
   CHECK(result.repair_holds);
+  CHECK(result.idle_examples.empty());
   CHECK_FALSE(result.mutants.empty());
   for (const MutantResult& mutant : result.mutants) {
     CAPTURE(mutant.description);

@@ -94,3 +94,44 @@ TEST_CASE("every example can be replayed alone", "[registry]") {
     for (const Case& example : claim.examples) CHECK_NOTHROW(verify_case(claim, example));
   }
 }
+
+TEST_CASE("the sharpness is that of the statement, and not of a step of its proof", "[regression]") {
+  const ClaimResult result = verify(claim_named("regression.lemma6"));
+  CHECK(result.sharpness == Approx(0.002).margin(0.001));
+  CHECK(std::ranges::max(result.conclusions, {}, &ConclusionResult::sharpness).sharpness == 1);
+}
+
+TEST_CASE("Lemma 4 has iterates beyond B, also on a network's risk", "[regression]") {
+  const Claim claim = claim_named("regression.lemma4");
+  CHECK(verify_case(claim, claim.examples.at(1)).sharpness > 0.75);
+  REQUIRE(claim.examples.back().has("Y"));
+  CHECK(verify_case(claim, claim.examples.back()).sharpness > 0.5);
+}
+
+TEST_CASE("every name that a claim lists exists", "[registry]") {
+  for (Claim& claim : find_claims({})) {
+    CAPTURE(claim.id);
+    for (const std::string& premise : claim.rests_on) CHECK_NOTHROW(claim_named(premise));
+    if (claim.own_conclusions.empty()) continue;
+    const Outcome outcome = try_case(claim, claim.examples.front());
+    for (const std::string& name : claim.own_conclusions) {
+      CAPTURE(name);
+      CHECK(std::ranges::count(outcome.conclusions, name, &Finding::name) == 1);
+    }
+  }
+}
+
+TEST_CASE("the papers list all errata, with the kinds of their claims", "[registry]") {
+  const std::vector<Paper> both = papers();
+  CHECK(both.at(0).errata.size() >= 13);
+  CHECK(both.at(1).errata.size() >= 17);
+  CHECK(both[1].errata[0].repair == "Bound max(|w1|, |w2|).");
+  for (const Paper& paper : both) {
+    for (const Claim& claim : find_claims({&paper.id, 1})) {
+      if (!claim.erratum) continue;
+      const auto row = std::ranges::find(paper.errata, claim.id.substr(paper.id.size() + 1), &Paper::Correction::id);
+      REQUIRE(row != paper.errata.end());
+      CHECK(row->kind == to_string(claim.erratum->kind));
+    }
+  }
+}

@@ -35,6 +35,15 @@ TEST_CASE("a true claim is proved, pushed toward equality, and loses its mutants
   CHECK(result.mutants.at(0).counterexample.value().given.rational("x") < -3);
 }
 
+TEST_CASE("an example that is skipped must refute a mutant", "[claim]") {
+  Claim claim = bernoulli();
+  claim.examples = {{{"x", 1}}, {{"x", -4}}};
+  CHECK(verify(claim).as_expected());
+  claim.examples.push_back({{"x", -2}});
+  CHECK(verify(claim).idle_examples == std::vector<std::size_t>{3});
+  CHECK_FALSE(verify(claim).as_expected());
+}
+
 TEST_CASE("the result depends on the seed and the effort but not on the threads", "[claim]") {
   const ClaimResult alone = verify(bernoulli(), {.seed = 7, .effort = 8, .threads = 1});
   const ClaimResult shared = verify(bernoulli(), {.seed = 7, .effort = 8, .threads = 4});

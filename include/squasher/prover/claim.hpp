@@ -29,16 +29,33 @@ enum class ErratumKind {
   wording,
   /// A step of a proof does not follow.
   gap,
-  /// A step is off by something that a later constant absorbs.
+  /// A step or a citation is off by something that a later constant, or "n large enough", absorbs.
   slip,
 };
 
+/// What a proof assistant has checked of a statement.
+enum class FormalStatus {
+  none,
+  /// It follows from cited results, which are hypotheses of the theorem.
+  conditional,
+  proved,
+};
+
+[[nodiscard]] const char* to_string(FormalStatus status);
 [[nodiscard]] const char* to_string(Scope scope);
 [[nodiscard]] const char* to_string(ErratumKind kind);
 
 struct Erratum {
   ErratumKind kind = ErratumKind::misprint;
   std::string repair;
+};
+
+struct Formal {
+  FormalStatus status = FormalStatus::none;
+  /// Its full name in Coq.
+  std::string theorem = {};
+  /// The cited results that it takes as hypotheses, and any narrowing of the statement.
+  std::vector<std::string> assumes = {};
 };
 
 /// Curves that illustrate a claim in a report. They prove nothing.
@@ -73,6 +90,10 @@ struct Claim {
   std::vector<std::string> assumptions = {};
   /// Theorems from elsewhere that it rests on and that are not checked.
   std::vector<std::string> cited = {};
+  /// The ids of the claims that the paper's proof uses.
+  std::vector<std::string> rests_on = {};
+  /// The same statement for all inputs. No run of the check changes this.
+  Formal formal = {};
 
   /// Marks a claim that is expected to be refuted. `check` is then the repaired statement, and the only mutant turns it
   /// into the printed one. The runner reports the verdict on the printed form, and requires that the repaired form is
@@ -80,10 +101,12 @@ struct Claim {
   std::optional<Erratum> erratum = {};
 
   std::function<void(Trial&)> check = {};
+  /// The names of the conclusions that are the statement's own, if the check also has steps of the proof.
+  std::vector<std::string> own_conclusions = {};
   /// Each must be refuted.
   std::vector<Mutant> mutants = {};
 
-  /// Cases that are always tried. The notes of the first are reported.
+  /// Cases that are always tried. Each meets the hypotheses or refutes a mutant. The notes of the first are reported.
   std::vector<Case> examples = {};
   /// Draws one of `random_cases` cases, a number that the runner's effort multiplies.
   std::function<Case(RandomStream&)> draw = {};

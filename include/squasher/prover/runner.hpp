@@ -48,7 +48,7 @@ struct ClaimResult {
   std::size_t skipped = 0;
   /// Steps of the search that came too close to equality to decide. They count neither way.
   std::size_t ties = 0;
-  /// The largest of the conclusions'.
+  /// The largest of the statement's own conclusions.
   double sharpness = 0;
   std::vector<ConclusionResult> conclusions;
   /// A counterexample if refuted, an undecided case if undecided, and otherwise the sharpest case.
@@ -57,11 +57,13 @@ struct ClaimResult {
   std::vector<MutantResult> mutants;
   /// False unless an erratum's repaired form had a case, and was proved on every one.
   bool repair_holds = true;
+  /// The examples, counted from 1, that fail a hypothesis and refute no mutant, and so test nothing.
+  std::vector<std::size_t> idle_examples;
   std::vector<Note> notes;
 
   /// False if there are no mutants.
   [[nodiscard]] bool mutants_refuted() const;
-  /// The verdict is the expected one, no mutant survived and the repair holds.
+  /// The verdict is the expected one, no mutant survived, the repair holds and no example is idle.
   [[nodiscard]] bool as_expected() const;
 };
 

@@ -16,14 +16,13 @@ void print_labelled(std::string_view label, std::string_view text) {
 }
 
 std::string verdict_text(const CheckedClaim& checked) {
-  std::string text = to_string(checked.result.verdict);
-  if (!checked.result.as_expected()) return text + ", NOT AS EXPECTED";
-  return checked.claim.erratum ? text + ": " + to_string(checked.claim.erratum->kind) : text;
+  return finding_text(checked) + (checked.result.as_expected() ? "" : ", NOT AS EXPECTED");
 }
 
 void print_premises(const Claim& claim) {
   for (const std::string& assumption : claim.assumptions) print_labelled("assumes", assumption);
   for (const std::string& theorem : claim.cited) print_labelled("cites", theorem);
+  for (const std::string& premise : claim.formal.assumes) print_labelled("Coq assumes", premise);
 }
 
 void print_failure(const CheckedClaim& checked) {
@@ -34,9 +33,9 @@ void print_failure(const CheckedClaim& checked) {
 }
 
 void print_conclusions(const ClaimResult& result) {
-  std::vector<Row> rows{{"verdict", "sharpness", "conclusion"}};
+  std::vector<Row> rows{{"", "sharpness", "conclusion"}};
   for (const ConclusionResult& part : result.conclusions) {
-    rows.push_back({to_string(part.verdict), sharpness_text(part.sharpness), part.name});
+    rows.push_back({finding_text(part.verdict), sharpness_text(part.sharpness), part.name});
   }
   if (!result.conclusions.empty()) print_columns(rows, std::string(14, ' '));
   for (const Note& note : result.notes) print_labelled("value", note.name + ": " + note.text);
@@ -66,9 +65,11 @@ void write_claim(JsonWriter& json, const CheckedClaim& checked) {
   json.begin_object().field("id", claim.id).field("verdict", result.verdict).field("expected", result.expected);
   json.field("scope", to_string(claim.scope)).field("cases", result.cases).field("sharpness", result.sharpness);
   json.field("mutant_refuted", result.mutants_refuted()).field("as_expected", result.as_expected());
-  json.field("skipped", result.skipped).field("ties", result.ties);
+  json.field("skipped", result.skipped).field("ties", result.ties).field("idle_examples", result.idle_examples);
   json.field("title", claim.title).field("statement", claim.statement).field("coverage", claim.coverage);
-  json.field("assumptions", claim.assumptions).field("cited", claim.cited);
+  json.field("assumptions", claim.assumptions).field("cited", claim.cited).field("rests_on", claim.rests_on);
+  json.key("formal").begin_object().field("status", to_string(claim.formal.status));
+  json.field("theorem", claim.formal.theorem).field("assumes", claim.formal.assumes).end_object();
   if (claim.erratum) {
     json.field("kind", to_string(claim.erratum->kind)).field("repair", claim.erratum->repair);
     if (!result.mutants.empty()) json.field("repair_holds", result.repair_holds);
@@ -98,14 +99,21 @@ void print_details(const CheckedClaim& checked) {
   std::cout << claim.id << ": " << claim.title << '\n';
   print_labelled(claim.erratum ? "as printed" : "statement", claim.statement);
   print_premises(claim);
+  print_labelled("in general", claim.formal.status == FormalStatus::none
+                                   ? formal_text(claim)
+                                   : fmt::format("{}: {}", formal_text(claim), claim.formal.theorem));
   print_labelled("scope", fmt::format("{}. {}", to_string(claim.scope), claim.coverage));
-  print_labelled("verdict", fmt::format("{} (cases: {}; skipped for an unproved hypothesis: {})", verdict_text(checked),
-                                        result.cases, result.skipped));
+  print_labelled("this check", fmt::format("{} (tried: {}; skipped for a hypothesis: {})", verdict_text(checked),
+                                           result.cases, result.skipped));
   if (result.verdict == Verdict::proved) print_labelled("", fmt::format("That is: {}.", meaning_of(claim.scope)));
   print_conclusions(result);
   if (result.witness && result.verdict != Verdict::proved) print_labelled("case", to_string(result.witness->given));
   print_failure(checked);
-  if (!result.repair_holds) print_labelled("", "The repaired statement is NOT proved on these cases.");
+  if (!result.repair_holds) print_labelled("", "The repaired statement does NOT hold on these cases.");
+  for (const std::size_t example : result.idle_examples) {
+    print_labelled("",
+                   fmt::format("Example {} fails a hypothesis and refutes no mutant, so it tests NOTHING.", example));
+  }
   if (claim.erratum) return;
   for (const MutantResult& mutant : result.mutants) {
     print_labelled("mutant", mutant.description + (mutant.counterexample ? ": refuted" : ": SURVIVED"));
@@ -117,17 +125,17 @@ void print_summary(std::span<const CheckedClaim> claims) {
     const Claim& claim = checked.claim;
     if (!checked.result.as_expected()) {
       print_details(checked);
-    } else if (claim.erratum || !claim.assumptions.empty() || !claim.cited.empty()) {
+    } else if (claim.erratum || !claim.assumptions.empty() || !claim.cited.empty() || !claim.formal.assumes.empty()) {
       std::cout << claim.id << ": " << claim.title << '\n';
       print_premises(claim);
       print_failure(checked);
     }
   }
-  std::vector<Row> rows{{"claim", "verdict", "scope", "cases", "sharpness", "mutants", ""}};
+  std::vector<Row> rows{{"claim", "in general", "this check", "scope", "sharpness", "mutants", ""}};
   for (const CheckedClaim& checked : claims) {
     const auto& [claim, result] = checked;
-    rows.push_back({claim.id, verdict_text(checked),
-                    to_string(claim.scope) + std::string(claim.cited.empty() ? "" : "*"), std::to_string(result.cases),
+    rows.push_back({claim.id, formal_text(claim), verdict_text(checked),
+                    to_string(claim.scope) + std::string(claim.cited.empty() ? "" : "*"),
                     sharpness_text(result.sharpness), mutants_text(checked), claim.title});
   }
   std::cout << '\n';
@@ -137,25 +145,25 @@ void print_summary(std::span<const CheckedClaim> claims) {
   for (const Scope scope : {Scope::cases, Scope::box, Scope::all_n})
     legend.push_back({to_string(scope), meaning_of(scope)});
   if (std::ranges::any_of(claims, [](const CheckedClaim& c) { return !c.claim.cited.empty(); })) {
-    legend.push_back({"*", "rests on a cited theorem that is not checked"});
+    legend.push_back({"*", "the check leaves a step to a cited theorem"});
   }
   std::cout << '\n';
   print_columns(legend);
   const auto expected = std::ranges::count_if(claims, [](const CheckedClaim& c) { return c.result.as_expected(); });
   std::cout << fmt::format(
-      "\n{} of {} claims as expected. Errata are expected to be refuted. Name a claim for details.\n", expected,
-      claims.size());
+      "\n{} of {} claims as expected. An erratum's printed form is expected to fail. Name a claim for details.\n",
+      expected, claims.size());
 }
 
 void print_case(const CheckedClaim& checked) {
   const auto& [claim, result] = checked;
   const Outcome& outcome = result.witness.value().outcome;
+  const auto said = [](Verdict verdict) { return verdict == Verdict::proved ? "holds" : to_string(verdict); };
   std::cout << claim.id << ": " << claim.title << '\n';
   print_labelled("case", to_string(result.witness->given));
-  print_labelled("verdict", outcome.failed_hypothesis
-                                ? "undecided, as a hypothesis is not proved for this case"
-                                : fmt::format("{} on this case (expected: {})", to_string(result.verdict),
-                                              to_string(result.expected)));
+  print_labelled("verdict", outcome.failed_hypothesis ? "undecided, as this case is not shown to meet a hypothesis"
+                                                      : fmt::format("{} on this case (expected: {})",
+                                                                    said(result.verdict), said(result.expected)));
   print_conclusions(result);
   print_failure(checked);
 }

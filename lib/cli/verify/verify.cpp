@@ -71,8 +71,8 @@ void save(const Arguments& arguments, const std::vector<CheckedClaim>& checked, 
     const std::string how = arguments.has("--case")
                                 ? "on the case in " + arguments.text("--case")
                                 : fmt::format("with seed {} and effort {}", options.seed, options.effort);
-    files.push_back(
-        {arguments.text("--report"), to_html(checked, "Checked by squasher " SQUASHER_VERSION " " + how + ".")});
+    files.push_back({arguments.text("--report"),
+                     to_html(checked, "Checked by squasher " SQUASHER_VERSION " " + how + ".", papers())});
   }
   write_files(files);
 }

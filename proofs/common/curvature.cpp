@@ -1,10 +1,10 @@
-#include "regression/segment.hpp"
+#include "common/curvature.hpp"
 
 #include <utility>
 
 #include "squasher/evaluate/evaluate.hpp"
 
-namespace squasher::regression {
+namespace squasher::proofs {
 namespace {
 
 /// A value and its derivative in one direction. The gradient pass on these gives the Hessian times that direction.
@@ -33,7 +33,7 @@ Activated<Dual> sigmoid_with_slope(const Dual& z) {
   return {{s.value, change}, {s.slope, (1 - 2 * s.value) * change}};
 }
 
-/// Every scalar has one, though this paper's networks never call it. Its slope jumps, so that has no bounded change.
+/// Every scalar has one, though the papers' networks never call it. Its slope jumps, so that has no bounded change.
 Activated<Dual> relu_with_slope(const Dual& z) {
   const Activated<Interval> r = relu_with_slope(z.value);
   return {{r.value, r.slope * z.change}, {r.slope, Interval::whole_line()}};
@@ -46,19 +46,40 @@ std::vector<Dual> constants(const std::vector<Exact>& numbers, Bits bits) {
   return duals;
 }
 
-}  // namespace
-
-void assume_lipschitz_on_segment(Trial& trial, const Shape& shape, const Samples<Exact>& samples,
-                                 const proofs::Iterate& from, const proofs::Iterate& to, const Interval& L) {
-  const Vector& direction = from.slope.gradient;
-  Network<Dual> segment(shape);
-  for (std::size_t i = 0; i < direction.size(); ++i) segment.weights[i] = {hull(from.a[i], to.a[i]), direction[i]};
-  const Samples<Dual> data{constants(samples.inputs, trial.bits()), constants(samples.labels, trial.bits())};
-
-  Vector curvature;
-  for (const Dual& entry : risk_and_gradient(segment, data, 1).gradient) curvature.push_back(entry.change);
-  trial.assume("(11), by a bound on the Hessian along the step",
-               leq(proofs::norm(curvature).upper(), L * proofs::norm(direction)));
+/// Encloses the Hessian times `direction` at every point of the box.
+Vector hessian_times(const Risk& risk, const Vector& box, const Vector& direction, Bits bits) {
+  Network<Dual> network(risk.shape);
+  for (std::size_t i = 0; i < direction.size(); ++i) network.weights[i] = {box[i], direction[i]};
+  network.ridge = {risk.ridge.to_interval(bits), Interval(0)};
+  const Samples<Dual> data{constants(risk.samples.inputs, bits), constants(risk.samples.labels, bits),
+                           risk.samples.image};
+  Vector product;
+  for (const Dual& entry : risk_and_gradient(network, data, 1).gradient) product.push_back(entry.change);
+  return product;
 }
 
-}  // namespace squasher::regression
+}  // namespace
+
+// The Frobenius norm, column by column.
+Interval lipschitz_on_box(const Risk& risk, const Vector& box, Bits bits) {
+  if (box.size() > 1000) throw InputError("a risk's Hessian is bounded here for up to 1000 weights");
+  Interval squares;
+  Vector unit(box.size());
+  for (Interval& entry : unit) {
+    entry = Interval(1);
+    squares += squared_norm(hessian_times(risk, box, unit, bits));
+    entry = Interval(0);
+  }
+  return sqrt(squares).upper();
+}
+
+void assume_lipschitz_on_segment(Trial& trial, const Risk& risk, const Iterate& from, const Iterate& to,
+                                 const Interval& L) {
+  const Vector& direction = from.slope.gradient;
+  Vector segment;
+  for (std::size_t i = 0; i < direction.size(); ++i) segment.push_back(hull(from.a[i], to.a[i]));
+  trial.assume("(11), by a bound on the Hessian along the step",
+               leq(norm(hessian_times(risk, segment, direction, trial.bits())).upper(), L * norm(direction)));
+}
+
+}  // namespace squasher::proofs
