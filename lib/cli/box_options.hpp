@@ -21,14 +21,14 @@ namespace squasher::cli {
 
 [[nodiscard]] inline Model model_from(const Arguments& arguments) {
   Model model = read_model(arguments.text("MODEL"), numbers_from(arguments));
-  if (model.shape().kind() == NetworkKind::convolutional) {
+  if (model.takes_images()) {
     throw InputError(arguments.text("MODEL") + " is convolutional; give a multilayer or a parallel network");
   }
   return model;
 }
 
 [[nodiscard]] inline InputBox box_from(const Arguments& arguments, const Model& model) {
-  return naming("--box", [&] { return parse_box(arguments.text("--box"), model.shape().inputs()); });
+  return naming("--box", [&] { return parse_box(arguments.text("--box"), model.inputs()); });
 }
 
 /// A value above 0 and at most 10^6.

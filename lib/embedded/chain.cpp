@@ -53,15 +53,22 @@ void fold_label(Chain<Interval>& chain, const AffineScale& label) {
 }  // namespace
 
 std::size_t chain_inputs(const Model& model) {
-  if (model.shape().kind() == NetworkKind::convolutional) {
+  if (model.takes_images()) {
     throw InputError("ranges and integer code need a multilayer or a parallel network, not a convolutional one");
   }
-  return model.shape().inputs();
+  return model.inputs();
 }
 
 Chain<Interval> make_chain(const Model& model, std::span<const InputMap> maps) {
-  const auto to_intervals = [](const auto& network) { return convert_all<Interval>(network.weights, folding_bits); };
-  Chain<Interval> chain = stack_subnets(model.shape(), std::visit(to_intervals, model.network));
+  if (const auto* graph = std::get_if<Graph>(&model.network)) {
+    if (const std::optional<Model> perceptron = perceptron_of(*graph)) return make_chain(*perceptron, maps);
+  }
+  const Shape& shape = model.shape();
+  const auto* exact = std::get_if<Network<Exact>>(&model.network);
+  Chain<Interval> chain = stack_subnets(
+      shape, exact != nullptr
+                 ? convert_all<Interval>(exact->weights, folding_bits)
+                 : convert_all<Interval>(std::get<Network<Interval>>(model.network).weights, folding_bits));
   fold_inputs(chain.front(), model.scaling, maps);
   if (!model.scaling.label.empty()) fold_label(chain, model.scaling.label.front());
   return chain;

@@ -51,7 +51,7 @@ class Budget {
 class RangeFinder {
  public:
   RangeFinder(const Model& model, const InputBox& box, const RangeOptions& options)
-      : model_(model), options_(options), budget_(options, 2 * model.shape().outputs()) {
+      : model_(model), options_(options), budget_(options, 2 * model.outputs()) {
     std::vector<Interval> sides;
     for (const Range& range : box) {
       maps_.push_back({(*range.low + *range.high) / 2, (*range.high - *range.low) / 2});
@@ -138,7 +138,7 @@ std::vector<OutputRange> output_ranges(const Model& model, const InputBox& box, 
   }
   RangeFinder finder(model, box, options);
   std::vector<OutputRange> ranges;
-  for (std::size_t output = 0; output < model.shape().outputs(); ++output) ranges.push_back(finder.range_of(output));
+  for (std::size_t output = 0; output < model.outputs(); ++output) ranges.push_back(finder.range_of(output));
   return ranges;
 }
 

@@ -80,6 +80,12 @@ Arithmetic Arithmetic::with(double bits, Range range) {
   return {enough, enough > longest_ball_bits ? Range::unbounded : std::max(range, Range::wide)};
 }
 
+Estimate estimate(std::initializer_list<NumberSpan> given, Accuracy accuracy) {
+  int bits = Accuracy::max_bits;
+  for (const NumberSpan& numbers : given) bits = std::min(bits, accuracy_of(numbers, 0, detail::size_of(numbers)));
+  return {.subnets = {}, .samples = {}, .base = arithmetic_for(0, bits, accuracy), .useful_bits = bits};
+}
+
 Estimate estimate(const Problem& problem, Accuracy accuracy, std::size_t samples) {
   const StandardFloatEnvironment environment;
   const Shape& shape = problem.shape;
@@ -126,9 +132,7 @@ Estimate estimate(const Problem& problem, Accuracy accuracy, std::size_t samples
     result.samples.push_back(arithmetic_for(excess > 4 ? usual_z + excess : 0,
                                             accuracy_of(problem.inputs, sample * width, width), accuracy));
   }
-  for (const NumberSpan* numbers : {&problem.weights, &problem.inputs, &problem.labels}) {
-    result.useful_bits = std::min(result.useful_bits, accuracy_of(*numbers, 0, detail::size_of(*numbers)));
-  }
+  result.useful_bits = estimate({problem.weights, problem.inputs, problem.labels}, accuracy).useful_bits;
   return result;
 }
 

@@ -47,6 +47,9 @@ struct Estimate {
 
 [[nodiscard]] Estimate estimate(const Problem& problem, Accuracy accuracy, std::size_t samples);
 
+/// Only `base` and `useful_bits`. The base takes endpoints for boxes.
+[[nodiscard]] Estimate estimate(std::initializer_list<NumberSpan> given, Accuracy accuracy);
+
 [[nodiscard]] inline std::size_t size_of(const NumberSpan& numbers) {
   return std::visit([](const auto& span) { return span.size(); }, numbers);
 }

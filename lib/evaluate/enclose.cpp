@@ -6,6 +6,7 @@
 
 #include "evaluate/backend.hpp"
 #include "evaluate/escalation.hpp"
+#include "evaluate/graph/networks.hpp"
 #include "squasher/evaluate/evaluator.hpp"
 
 namespace squasher::detail {
@@ -256,11 +257,12 @@ void check_scaling(const Problem& problem) {
 }  // namespace
 
 Enclosures enclose(const Problem& problem, const EncloseOptions& options) {
+  check_scaling(problem);
+  if (needs_graph(problem, options)) return enclose_through_graph(problem, options);
   const std::size_t samples =
       checked_sample_count(problem.shape, problem.image, size_of(problem.weights), size_of(problem.inputs));
   if (size_of(problem.labels) > 0) check_size("labels", size_of(problem.labels), samples * problem.shape.outputs());
   if (options.gradient && size_of(problem.labels) == 0) throw InputError("the gradient of the risk needs labels");
-  check_scaling(problem);
 
   Enclosures result = Refinement(problem, options, samples).run();
   for (const AffineScale& label : problem.scaling.label) {
@@ -273,14 +275,7 @@ Enclosures enclose(const Problem& problem, const EncloseOptions& options) {
   const bool sum_of_squares = at_least(interval_at(problem.ridge, 0, default_precision), 0) == Verdict::proved;
   if (result.risk && sum_of_squares) result.risk = max(*result.risk, 0);
 
-  // The scalars come in a few lengths only.
-  if (const Bits fixed(options.accuracy.wanted_bits()); options.accuracy.is_fixed() && fixed != result.bits) {
-    result.bits = fixed;
-    if (result.risk) result.risk = result.risk->with_precision(fixed);
-    for (auto* values : {&result.outputs, &result.gradient}) {
-      for (Interval& value : *values) value = value.with_precision(fixed);
-    }
-  }
+  round_to_fixed_precision(result, options.accuracy);
   return result;
 }
 

@@ -48,4 +48,15 @@ class Escalation {
   int useful_bits_;
 };
 
+/// The scalars come in a few lengths only, so results may have more bits than were asked for.
+inline void round_to_fixed_precision(Enclosures& result, Accuracy accuracy) {
+  const Bits fixed(accuracy.wanted_bits());
+  if (!accuracy.is_fixed() || fixed == result.bits) return;
+  result.bits = fixed;
+  if (result.risk) result.risk = result.risk->with_precision(fixed);
+  for (auto* values : {&result.outputs, &result.gradient, &result.jacobian}) {
+    for (Interval& value : *values) value = value.with_precision(fixed);
+  }
+}
+
 }  // namespace squasher::detail

@@ -5,6 +5,10 @@
 namespace squasher {
 
 std::size_t checked_sample_count(const Shape& shape, ImageSize image, std::size_t weights, std::size_t inputs) {
+  if (shape.outer_per_subnet() > 1) {
+    throw InputError(
+        "a network with several last channels can be enclosed and bounded, but not trained or run in tiles");
+  }
   check_size("weights", weights, shape.weight_count());
   const std::size_t width = shape.inputs(image);
   if (inputs == 0 || inputs % width != 0) {

@@ -4,13 +4,14 @@
 #include <array>
 #include <cmath>
 #include <concepts>
+#include <numbers>
 #include <stdexcept>
 #include <string>
 
 namespace squasher {
 namespace {
 
-using std::exp, std::expm1, std::log1p;
+using std::cos, std::erf, std::erfc, std::exp, std::expm1, std::log1p, std::sin, std::sqrt;
 using Parameters = ActivationParameters;
 using Bends = std::optional<std::vector<Interval>>;
 
@@ -71,14 +72,95 @@ constexpr ActivationRule kinked(std::string_view name, Formula formula, decltype
   return rule;
 }
 
+constexpr ActivationRule onnx(std::string_view name, ActivationRule rule) {
+  rule.onnx_operator = name;
+  return rule;
+}
+
+using squasher::square;
+double square(double z) { return z * z; }
+
+/// A constant with the precision of z.
+double ratio(double /*z*/, int top, int bottom) { return static_cast<double>(top) / bottom; }
+double pi(double /*z*/) { return std::numbers::pi; }
+Interval ratio(const Interval& z, int top, int bottom) {
+  return {Rational(top, bottom), std::max(z.precision(), default_precision)};
+}
+Interval pi(const Interval& z) { return Interval::pi(std::max(z.precision(), default_precision)); }
+
+/// log(1 + e^z), written on each side so that the exponential is at most 1.
+template <Argument T>
+Activated<T> softplus(const T& z) {
+  return branch(
+      z, 0,
+      [](const T& x) {
+        return Activated<T>{log1p(exp(x)), sigmoid(x)};
+      },
+      [](const T& x) {
+        return Activated<T>{x + log1p(exp(-x)), sigmoid(x)};
+      });
+}
+
+/// z (1 + erf(a z)) / 2. Its curvature has the sign of 1 - (a z)^2.
+template <Argument T>
+Activated<T> erf_gate(const T& z, const T& a) {
+  const T t = a * z;
+  const T gate = erfc(-t) / T(2);
+  return {z * gate, gate + t * exp(-square(t)) / sqrt(pi(z))};
+}
+
+/// z (1 + tanh(u)) / 2 with u = a z + b z^3.
+template <Argument T>
+Activated<T> tanh_gate(const T& z, const T& a, const T& b) {
+  const T cubic = b * square(z);
+  const Activated<T> s = sigmoid_with_slope(T(T(2) * z * (a + cubic)));
+  return {z * s.value, s.value + T(2) * z * (a + T(3) * cubic) * s.slope};
+}
+
+/// For a, b > 0 the curvature is even, and has the sign of (a + 6 b z^2) / (a + 3 b z^2)^2 - z tanh(u). For z > 0 the
+/// first term falls and the second rises, so there is one root. Bisection finds it and intervals confirm it.
+Bends tanh_gate_bends(const Interval& a, const Interval& b) {
+  const auto curvature = []<Argument T>(const T& z, const T& linear, const T& third) {
+    const T cubic = third * square(z);
+    return (linear + T(6) * cubic) / square(linear + T(3) * cubic) - z * tanh_with_slope(T(z * (linear + cubic))).value;
+  };
+  const double linear = a.approx_double();
+  const double third = b.approx_double();
+  if (!(linear > 0x1p-20 && linear < 0x1p20 && third > 0)) return std::nullopt;
+  double root = 0;
+  for (double step = 2 / linear; step > 0x1p-48 * root && step > 0x1p-80; step /= 2) {
+    if (curvature(root + step, linear, third) > 0) root += step;
+  }
+  const Interval near(root * (1 - 0x1p-44), root * (1 + 0x1p-44));
+  const bool confirmed = greater(curvature(near.lower(), a, b), 0) == Verdict::proved &&
+                         less(curvature(near.upper(), a, b), 0) == Verdict::proved;
+  return confirmed ? Bends{{-near, near}} : std::nullopt;
+}
+
+/// The odd multiples of pi / 2 for `parity` 1, and the even ones for 0.
+Bends quarter_turns(double lower, double upper, int parity) {
+  constexpr double most = 64;
+  const double first = std::floor(lower / std::numbers::pi) - 1;
+  const double last = std::ceil(upper / std::numbers::pi) + 1;
+  if (!(last - first <= most && std::abs(first) < 0x1p40)) return std::nullopt;
+  const Interval half_pi = ldexp(Interval::pi(Bits{128}), -1);
+  std::vector<Interval> bends;
+  for (auto turn = static_cast<std::int64_t>(first); turn <= static_cast<std::int64_t>(last); ++turn) {
+    bends.push_back((2 * turn + parity) * half_pi);
+  }
+  return bends;
+}
+
 // clang-format off
 constexpr std::array table = {
-    smooth("sigmoid", [](const auto& z, Parameters) { return sigmoid_with_slope(z); }, bend_at_zero,
-           Activation::sigmoid),
+    onnx("Sigmoid", smooth("sigmoid", [](const auto& z, Parameters) { return sigmoid_with_slope(z); }, bend_at_zero,
+                           Activation::sigmoid)),
 
-    smooth("tanh", [](const auto& z, Parameters) { return tanh_with_slope(z); }, bend_at_zero, Activation::tanh),
+    onnx("Tanh", smooth("tanh", [](const auto& z, Parameters) { return tanh_with_slope(z); }, bend_at_zero,
+                        Activation::tanh)),
 
-    kinked("relu", [](const auto& z, Parameters) { return relu_with_slope(z); }, bend_at_zero, Activation::relu),
+    onnx("Relu", kinked("relu", [](const auto& z, Parameters) { return relu_with_slope(z); }, bend_at_zero,
+                        Activation::relu)),
 
     // a z below 0, and z above. With a = -1 it is |z|.
     kinked("leaky_relu", [](const auto& z, Parameters p) { return branch(z, 0, line(p.a), line(1)); }, bend_at_zero),
@@ -97,22 +179,27 @@ constexpr std::array table = {
            },
            bend_at_zero),
 
-    // log(1 + e^z), written on each side so that the exponential is at most 1.
-    smooth("softplus",
-           []<Argument T>(const T& z, Parameters) {
-             return branch(z, 0, [](const T& x) { return Activated<T>{log1p(exp(x)), sigmoid(x)}; },
-                           [](const T& x) { return Activated<T>{x + log1p(exp(-x)), sigmoid(x)}; });
+    onnx("Softplus", smooth("softplus", [](const auto& z, Parameters) { return softplus(z); }, no_bend)),
+
+    // PyTorch's: softplus up to a, and z above, where it jumps down by about e^-a.
+    smooth("softplus_to_threshold",
+           []<Argument T>(const T& z, Parameters p) {
+             Activated<T> result = branch(z, p.a, softplus<T>, line(1));
+             if constexpr (std::same_as<T, Interval>) {
+               if (at_most(z, T(p.a)) == Verdict::undecided) result.slope = Interval::whole_line();
+             }
+             return result;
            },
-           no_bend),
+           [](double lower, double upper, Parameters p) { return lower <= p.a && p.a < upper ? Bends() : bends_at({}); }),
 
     // z / (1 + |z|).
-    smooth("softsign",
+    onnx("Softsign", smooth("softsign",
            []<Argument T>(const T& z, Parameters) {
              using std::abs;
              const T denominator = T(1) + abs(z);
              return Activated<T>{z / denominator, T(1) / (denominator * denominator)};
            },
-           bend_at_zero),
+           bend_at_zero)),
 
     // z sigma(z). Its curvature sigma'(z) (2 - z tanh(z / 2)) changes sign where z tanh(z / 2) = 2.
     smooth("silu",
@@ -126,19 +213,48 @@ constexpr std::array table = {
            }),
 
     // 0 below -3, z above 3, and z (z + 3) / 6 between.
-    smooth("hard_swish",
+    onnx("HardSwish", smooth("hard_swish",
            []<Argument T>(const T& z, Parameters) {
              const auto middle = [](const T& x) { return Activated<T>{x * (x + T(3)) / T(6), (x + x + T(3)) / T(6)}; };
              return branch(z, -3, constant(0), [&](const T& x) { return branch(x, 3, middle, line(1)); });
            },
-           [](double, double, Parameters) { return bends_at({-3.0, 3.0}); }),
+           [](double, double, Parameters) { return bends_at({-3.0, 3.0}); })),
 
-    smooth("exp",
+    // GELU in both forms, with exact constants and with those that an exporter rounded.
+    smooth("gelu", [](const auto& z, Parameters) { return erf_gate(z, sqrt(ratio(z, 1, 2))); },
+           [](double, double, Parameters) -> Bends { return {{-sqrt(Interval(2)), sqrt(Interval(2))}}; }),
+
+    smooth("erf_gate", []<Argument T>(const T& z, Parameters) { return erf_gate(z, T(1)); },
+           [](double, double, Parameters) { return bends_at({-1.0, 1.0}); }),
+
+    smooth("gelu_tanh",
+           []<Argument T>(const T& z, Parameters) {
+             const T a = sqrt(T(2) / pi(z));
+             return tanh_gate(z, a, T(a * ratio(z, 44715, 1000000)));
+           },
+           [](double, double, Parameters) {
+             const Interval a = sqrt(2 / Interval::pi(Bits{64}));
+             return tanh_gate_bends(a, a * Rational(44715, 1000000));
+           }),
+
+    smooth("tanh_gate", []<Argument T>(const T& z, Parameters p) { return tanh_gate(z, T(p.a), T(p.b)); },
+           [](double, double, Parameters p) { return tanh_gate_bends(Interval(p.a), Interval(p.b)); }),
+
+    onnx("Erf", smooth("erf",
+           []<Argument T>(const T& z, Parameters) { return Activated<T>{erf(z), T(2) * exp(-square(z)) / sqrt(pi(z))}; },
+           bend_at_zero)),
+
+    smooth("square", []<Argument T>(const T& z, Parameters) { return Activated<T>{square(z), z + z}; }, no_bend),
+
+    onnx("Exp", smooth("exp",
            []<Argument T>(const T& z, Parameters) {
              const T value = exp(z);
              return Activated<T>{value, value};
            },
-           no_bend),
+           no_bend)),
+
+    onnx("Sin", smooth("sin", []<Argument T>(const T& z, Parameters) { return Activated<T>{sin(z), cos(z)}; },
+           [](double lower, double upper, Parameters) { return quarter_turns(lower, upper, 0); })),
 };
 // clang-format on
 

@@ -1,5 +1,8 @@
 // The papers' networks as graphs. Layer r of all subnets is one affine node, with a group per subnet.
 
+#include "networks/lowering.hpp"
+
+#include <utility>
 #include <vector>
 
 #include "squasher/networks/model.hpp"
@@ -18,6 +21,7 @@ class Lowering {
       : network_(network), shape_(network.shape), image_(image), graph_(shape_.inputs(image)) {}
 
   Graph lower(const Scaling& scaling) && {
+    if (network_.weights.size() != shape_.weight_count()) throw InputError("the weights do not match the shape");
     if (!scaling.inputs.empty()) scale_inputs(scaling.inputs);
     for (std::size_t layer = 0; layer < shape_.layers().size(); ++layer) add_layer(layer);
     if (is_convolutional()) average();
@@ -102,8 +106,31 @@ class Lowering {
 
 }  // namespace
 
+std::vector<std::size_t> detail::places_in_graph(const Shape& shape, const Graph& graph) {
+  std::vector<std::size_t> places;
+  places.reserve(shape.weight_count());
+  for (std::size_t subnet = 0; subnet < shape.subnets(); ++subnet) {
+    NodeId id = 1;  // Each layer is an affine node and its activation.
+    for (const Layer& layer : shape.layers()) {
+      const auto& affine = std::get<Affine>(graph[std::exchange(id, id + 2)].operation);
+      const std::size_t taps = affine.windows.taps();
+      for (std::size_t neuron = 0; neuron < layer.neurons; ++neuron) {
+        const std::size_t row = affine.first_weight + (subnet * layer.neurons + neuron) * layer.row_size();
+        places.push_back(row);
+        for (std::size_t i = 0; i < layer.inputs; ++i)
+          places.push_back(row + 1 + i % affine.inputs * taps + i / affine.inputs);
+      }
+    }
+  }
+  for (std::size_t rest = shape.outer_count(); rest > 0; --rest) places.push_back(graph.weight_count() - rest);
+  return places;
+}
+
 Graph graph_of(const Model& model, ImageSize image) {
-  return std::visit([&](const auto& network) { return Lowering(network, image).lower(model.scaling); }, model.network);
+  if (const auto* exact = std::get_if<Network<Exact>>(&model.network))
+    return Lowering(*exact, image).lower(model.scaling);
+  if (model.is_graph()) return std::get<Graph>(model.network);
+  return Lowering(std::get<Network<Interval>>(model.network), image).lower(model.scaling);
 }
 
 }  // namespace squasher

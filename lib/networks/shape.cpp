@@ -53,7 +53,7 @@ Shape::Shape(NetworkKind kind, std::vector<Layer> layers, std::vector<std::size_
     if (layer.inputs > max_weights) refuse_size();
     weights_per_subnet_ += limited_product(layer.neurons, layer.row_size());
   }
-  limited_product(subnets_, weights_per_subnet_ + 1);
+  limited_product(subnets_, weights_per_subnet_ + outer_per_subnet());
 }
 
 Shape Shape::parallel(std::size_t inputs, std::size_t width, std::size_t depth, std::size_t subnets) {
@@ -70,7 +70,7 @@ Shape Shape::parallel(std::size_t inputs, const std::vector<std::size_t>& widths
 
 Shape Shape::convolutional(const std::vector<std::size_t>& channels, std::vector<std::size_t> windows,
                            std::size_t subnets) {
-  require_one_output(channels);
+  if (channels.empty()) throw InputError("a subnet needs at least one layer");
   if (windows.size() != channels.size() + 1) {
     throw InputError(fmt::format("{} layers need {} windows, one each and one for the pooling, but there are {}",
                                  channels.size(), channels.size() + 1, windows.size()));

@@ -125,7 +125,8 @@ class Reference {
  public:
   explicit Reference(const Model& model)
       : scaling_(model.scaling),
-        network_(std::visit([](const auto& network) { return convert<double>(network); }, model.network)),
+        network_(model.network.index() == 0 ? convert<double>(std::get<0>(model.network))
+                                            : convert<double>(std::get<1>(model.network))),
         evaluator_(network_.shape, {.threads = 1}) {}
 
   std::vector<double> operator()(std::vector<double> x) {

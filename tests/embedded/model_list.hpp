@@ -28,7 +28,8 @@ struct ListedModel {
 
 inline BoxedModel load(const ListedModel& listed) {
   Model model = read_model(listed.path());
-  InputBox box = parse_box(listed.box, model.shape().inputs());
+  model.network = perceptron_of(graph_of(model)).value().network;
+  InputBox box = parse_box(listed.box, model.inputs());
   return {std::move(model), std::move(box)};
 }
 

@@ -24,6 +24,14 @@ const std::map<std::string_view, double (*)(double)> definitions = {
     {"softsign", [](double z) { return z / (1 + std::abs(z)); }},
     {"silu", [](double z) { return z / (1 + std::exp(-z)); }},
     {"hard_swish", [](double z) { return z * std::clamp(z / 6 + 0.5, 0.0, 1.0); }},
+    {"softplus_to_threshold", [](double z) { return z > 0.25 ? z : std::log1p(std::exp(z)); }},
+    {"gelu", [](double z) { return z * (1 + std::erf(z / std::sqrt(2))) / 2; }},
+    {"erf_gate", [](double z) { return z * (1 + std::erf(z)) / 2; }},
+    {"gelu_tanh", [](double z) { return z * (1 + std::tanh(std::sqrt(2 / M_PI) * (z + 0.044715 * z * z * z))) / 2; }},
+    {"tanh_gate", [](double z) { return z * (1 + std::tanh(0.25 * z + 1.5 * z * z * z)) / 2; }},
+    {"erf", [](double z) { return std::erf(z); }},
+    {"square", [](double z) { return z * z; }},
+    {"sin", [](double z) { return std::sin(z); }},
     {"exp", [](double z) { return std::exp(z); }},
 };
 
@@ -76,4 +84,12 @@ TEST_CASE("between its bends an activation's slope is monotone, right up to each
       if (rule.piecewise_linear) CHECK_FALSE((rises || falls));
     }
   }
+}
+
+TEST_CASE("across a jump an activation claims neither a slope nor a shape") {
+  const ActivationRule& rule = activation_rule("softplus_to_threshold");
+  CHECK_FALSE(rule.enclose(Interval(19.0, 21.0), {20}).slope.is_finite());
+  CHECK_FALSE(rule.bends(20, 21, {20}));
+  CHECK(rule.enclose(Interval(19.0, 20.0), {20}).slope.is_finite());
+  CHECK(rule.bends(19, 20, {20}));
 }

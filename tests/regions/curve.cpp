@@ -42,6 +42,7 @@ TEST_CASE("every activation lies between its lines, and they nearly touch it") {
           if (!holds(offsets, gap)) FAIL("misses at " << x << " with slope " << tilt);
           met = hull(met, bounds_of(gap));
         }
+        if (!rule.bends(z.lower, z.upper, g.parameters)) return;  // Across a jump, only the values bound it.
         const double room = 0.05 * met.approx_width() + 1e-12;
         CHECK((offsets.lower == -infinity || offsets.lower >= met.lower - room));
         CHECK((offsets.upper == infinity || offsets.upper <= met.upper + room));

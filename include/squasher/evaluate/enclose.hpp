@@ -36,12 +36,24 @@ class Accuracy {
 /// Whether the width is at most 10^-digits times the value. An exact zero has all digits.
 [[nodiscard]] bool has_digits(const Interval& value, int digits);
 
+/// What the risk is the mean of.
+enum class Loss {
+  /// The squared residual, summed over the outputs.
+  squared,
+  /// -sum y_k log p_k, where p is the softmax of the outputs. Outputs that are sigmoids are probabilities already, and
+  /// each has a binary cross-entropy; so has a single output, as a logit. Not for the papers' networks.
+  cross_entropy,
+};
+
 struct EncloseOptions {
   Accuracy accuracy = Accuracy::digits(6);
   /// Needs labels.
   bool gradient = false;
   /// 0 means all.
   unsigned threads = 0;
+  /// The derivatives of the outputs in the inputs.
+  bool jacobian = false;
+  Loss loss = Loss::squared;
 };
 
 struct Enclosures {
@@ -52,6 +64,8 @@ struct Enclosures {
   std::vector<Interval> gradient;
   /// The highest working precision that any part needed.
   Bits bits;
+  /// By sample, output and input.
+  std::vector<Interval> jacobian = {};
 };
 
 /// What `enclose` takes. A double means its binary value, and an interval every number in it.
@@ -71,6 +85,15 @@ struct Problem {
 
 Enclosures enclose(const Problem& problem, const EncloseOptions& options);
 
+struct GraphProblem {
+  const Graph& graph;
+  NumberSpan inputs, labels;
+  /// As in `Model`.
+  bool softmax = false;
+};
+
+Enclosures enclose(const GraphProblem& problem, const EncloseOptions& options);
+
 }  // namespace detail
 
 /// Each subnet and each sample gets the cheapest scalar that its size allows, and only values that fall short are
@@ -85,11 +108,21 @@ template <EnclosableNumber W, EnclosableNumber X>
                          options);
 }
 
+/// A graph with several outputs takes a label per output, or per sample one class, counted from 0.
+template <EnclosableNumber X>
+[[nodiscard]] Enclosures enclose(const Graph& graph, const Samples<X>& samples, const EncloseOptions& options = {}) {
+  return detail::enclose({graph, std::span(samples.inputs), std::span(samples.labels)}, options);
+}
+
 /// The samples and all results are in raw units; the gradient is in the model's own weights.
 template <EnclosableNumber X>
 [[nodiscard]] Enclosures enclose(const Model& model, const Samples<X>& samples, const EncloseOptions& options = {}) {
-  return std::visit([&](const auto& network) { return enclose(network, samples, options, model.scaling); },
-                    model.network);
+  if (const auto* graph = std::get_if<Graph>(&model.network)) {
+    return detail::enclose({*graph, std::span(samples.inputs), std::span(samples.labels), model.softmax}, options);
+  }
+  const auto* exact = std::get_if<Network<Exact>>(&model.network);
+  return exact != nullptr ? enclose(*exact, samples, options, model.scaling)
+                          : enclose(std::get<Network<Interval>>(model.network), samples, options, model.scaling);
 }
 
 }  // namespace squasher

@@ -18,17 +18,21 @@ struct PointValue {
   std::vector<T> slopes = {};
 };
 
+template <Scalar T>
+[[nodiscard]] T larger_of(const T& a, const T& b) {
+  if constexpr (requires { max(a, b); }) {
+    return max(a, b);
+  } else if constexpr (Ordered<T>) {
+    return std::max(a, b);
+  } else {
+    return a + relu_with_slope(T(b - a)).value;
+  }
+}
+
 /// The larger number, and its derivative in `b`. A tie goes to `a`.
 template <Scalar T>
 [[nodiscard]] Activated<T> max_with_slope(const T& a, const T& b) {
-  const Activated<T> excess = relu_with_slope(T(b - a));
-  if constexpr (requires { max(a, b); }) {
-    return {max(a, b), excess.slope};
-  } else if constexpr (Ordered<T>) {
-    return {std::max(a, b), excess.slope};
-  } else {
-    return {a + excess.value, excess.slope};
-  }
+  return {larger_of(a, b), relu_with_slope(T(b - a)).slope};
 }
 
 /// The forward domain. A column is a sample.
@@ -72,7 +76,7 @@ struct Points {
       for (std::size_t column = 0; column < columns; ++column) {
         T best = below[sources[0] * columns + column];
         for (const std::size_t source : sources.subspan(1)) {
-          best = max_with_slope(best, below[source * columns + column]).value;
+          best = larger_of(best, below[source * columns + column]);
         }
         largest.values.push_back(std::move(best));
       }
@@ -83,7 +87,7 @@ struct Points {
   [[nodiscard]] Value push(const Activate& activate, const Step& step) const {
     Value result = {step[0].values, std::vector<T>(keeps_slopes ? step[0].values.size() : 0, T(0))};
     if (const std::optional<Activation> kernel = activate.rule->kernel) {
-      ArrayOps<T>::activate(*kernel, result.values.data(), keeps_slopes ? result.slopes.data() : nullptr,
+      BlockOps<T>::activate(*kernel, result.values.data(), keeps_slopes ? result.slopes.data() : nullptr,
                             result.values.size());
       return result;
     }
@@ -116,11 +120,14 @@ struct Derivatives {
   std::span<const PointValue<T>> forward;
   /// Unless it is empty, the derivatives in the weights are added to it.
   std::span<T> gradient = {};
+  /// If not, the adjoint of the input is meaningless, and the first layer's product is saved.
+  bool wants_inputs = true;
 
   static void add(Adjoint& total, const Adjoint& share) { add_each(total.data(), share.data(), total.size()); }
 
   [[nodiscard]] Adjoint pull(const Affine& affine, const BackwardStep& step, const Adjoint& above) const {
     if (!gradient.empty()) add_weight_gradient(affine, forward[step.target()].values, above, gradient.data());
+    if (step.target() == 0 && !wants_inputs) return Adjoint(forward[0].values.size(), T(0));
     return apply_transposed(affine, weights.data(), above);
   }
 

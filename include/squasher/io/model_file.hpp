@@ -16,7 +16,7 @@
 
 namespace squasher {
 
-/// A network file or an ONNX multilayer perceptron, told apart by content.
+/// A network file or an ONNX model, told apart by content.
 [[nodiscard]] Model read_model(const std::filesystem::path& path, Numbers numbers = Numbers::exact);
 
 struct ModelFile {
@@ -29,7 +29,7 @@ struct ModelFile {
 /// The same, with what the file says about its training.
 [[nodiscard]] ModelFile read_model_file(const std::filesystem::path& path, Numbers numbers = Numbers::exact);
 
-/// The bytes of an ONNX file, as a multilayer network. Affine steps are folded exactly into the layer next to them.
+/// The bytes of an ONNX file, as a graph. Affine steps are folded exactly into the layer next to them.
 /// Weights that are stored in a file of their own are looked for in `folder`.
 [[nodiscard]] Model parse_onnx(std::string_view bytes, const std::filesystem::path& folder = {});
 

@@ -20,7 +20,8 @@ struct ActivationParameters {
   friend bool operator==(const ActivationParameters&, const ActivationParameters&) = default;
 };
 
-/// A continuous function g of one real, defined everywhere.
+/// A function g of one real, defined everywhere. If it jumps within an argument, its slope there is the whole line and
+/// it lists no bends, so whatever is derived from either still holds.
 struct ActivationRule {
   std::string_view name;
   /// Encloses g and g' on z, with the precision of z. At a kink itself the slope is the left one, and an argument that
@@ -35,6 +36,8 @@ struct ActivationRule {
   bool piecewise_linear = false;
   /// Set if every scalar has its own kernel for g.
   std::optional<Activation> kernel = {};
+  /// The ONNX operator, without attributes, that is g.
+  std::string_view onnx_operator = {};
 };
 
 [[nodiscard]] std::span<const ActivationRule> activation_table();

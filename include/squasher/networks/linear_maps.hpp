@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "squasher/networks/graph.hpp"
+#include "squasher/scalars/block_ops.hpp"
 
 namespace squasher {
 
@@ -75,7 +76,7 @@ template <ArrayScalar T>
   Patches<T> patches(affine, columns);
   for (std::size_t group = 0; group < affine.groups; ++group) {
     const T* rows = weights + affine.first_weight + group * affine.neurons * row;
-    ArrayOps<T>::multiply_add({.out = {&above[group * affine.neurons * width], width, 1},
+    BlockOps<T>::multiply_add({.out = {&above[group * affine.neurons * width], width, 1},
                                .start = {bias == Bias::added ? rows : nullptr, row, 0},
                                .left = {rows + 1, row, 1},
                                .right = {patches.gather(below.data(), group), width, 1},
@@ -96,7 +97,7 @@ template <ArrayScalar T>
   Patches<T> patches(affine, columns);
   for (std::size_t group = 0; group < affine.groups; ++group) {
     patches.scatter(below.data(), group, [&](T* matrix) {
-      ArrayOps<T>::multiply_add({.out = {matrix, width, 1},
+      BlockOps<T>::multiply_add({.out = {matrix, width, 1},
                                  .start = {},
                                  .left = {weights + affine.first_weight + group * affine.neurons * row + 1, 1, row},
                                  .right = {&above[group * affine.neurons * width], width, 1},
@@ -123,7 +124,7 @@ void add_weight_gradient(const Affine& affine, const std::vector<T>& below, cons
   Patches<T> patches(affine, columns);
   for (std::size_t group = 0; group < affine.groups; ++group) {
     T* rows = gradient + group * affine.neurons * row + 1;
-    ArrayOps<T>::multiply_add({.out = {rows, row, 1},
+    BlockOps<T>::multiply_add({.out = {rows, row, 1},
                                .start = {rows, row, 1},
                                .left = {&above[group * affine.neurons * width], width, 1},
                                .right = {patches.gather(below.data(), group), 1, width},

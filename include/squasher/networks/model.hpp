@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -24,19 +25,30 @@ struct Scaling {
   std::vector<AffineScale> label;
 };
 
-/// A network as a file holds it. Weights are intervals only if they are irrational, as after batch normalisation.
+/// What a model file holds: one of the papers' networks, or the graph of an ONNX file.
 struct Model {
-  std::variant<Network<Exact>, Network<Interval>> network;
+  std::variant<Network<Exact>, Network<Interval>, Graph> network;
+  /// Not for a graph.
   Scaling scaling = {};
   /// The file applies softmax to the outputs. `network` stops before it, at the logits.
   bool softmax = false;
+  /// The file picks the class with the largest output. `network` stops before that, at the scores.
+  bool arg_max = false;
 
-  [[nodiscard]] const Shape& shape() const {
-    return std::visit([](const auto& held) -> const Shape& { return held.shape; }, network);
-  }
+  [[nodiscard]] bool is_graph() const { return std::holds_alternative<Graph>(network); }
+  /// An InputError for a graph.
+  [[nodiscard]] const Shape& shape() const;
+  /// Whether it is a network of the CNN paper, which takes images of any size.
+  [[nodiscard]] bool takes_images() const { return !is_graph() && shape().kind() == NetworkKind::convolutional; }
+  /// Numbers per sample.
+  [[nodiscard]] std::size_t inputs(ImageSize image = {}) const;
+  [[nodiscard]] std::size_t outputs() const;
 };
 
 /// The model's function of the raw data, scaling included. The CNN paper's networks need the size of their images.
 [[nodiscard]] Graph graph_of(const Model& model, ImageSize image = {});
+
+/// The same function as a multilayer network, if the graph is a chain of dense layers with sigmoid, tanh or ReLU.
+[[nodiscard]] std::optional<Model> perceptron_of(const Graph& graph);
 
 }  // namespace squasher

@@ -47,11 +47,11 @@ struct Network {
     return std::span(weights).subspan(index * shape.weights_per_subnet(), shape.weights_per_subnet());
   }
 
-  /// The network whose output is that of this one subnet: its outer weight is 1, and it has no bias or ridge term.
+  /// The network whose output is that of this one subnet: its outer weights are 1, with no bias or ridge term.
   [[nodiscard]] Network lone_subnet(std::size_t index) const {
     Network alone(shape.with_subnets(1));
     std::ranges::copy(subnet(index), alone.weights.begin());
-    if (shape.outer_count() > 0) alone.outer(0) = T(1);
+    if (shape.outer_count() > 0) std::ranges::fill(std::span(alone.weights).last(shape.outer_per_subnet()), T(1));
     return alone;
   }
 };

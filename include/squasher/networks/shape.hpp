@@ -22,7 +22,7 @@ struct ImageSize {
 /// A network's topology, and where each weight lies in its flat array.
 ///
 /// The array holds subnet 0, subnet 1, ..., and then the outer weights. A subnet is laid out as in core/dense.hpp.
-/// The outer weights are the output bias (parallel networks only) and one weight per subnet.
+/// The outer weights are the output bias (parallel networks only) and one weight per subnet and last channel.
 /// The factories throw InputError for a size of 0, or for more than `max_weights` weights.
 class Shape {
  public:
@@ -34,8 +34,9 @@ class Shape {
   /// The same with any hidden widths; the last of `widths` is 1.
   static Shape parallel(std::size_t inputs, const std::vector<std::size_t>& widths, std::size_t subnets);
 
-  /// The CNN paper's (2)-(6), with channels k_1 ... k_L (k_L = 1) and windows M_1 ... M_(L+1). A channel's incoming
-  /// weights are ordered by window row, window column, incoming channel.
+  /// The CNN paper's (2)-(6), with channels k_1 ... k_L and windows M_1 ... M_(L+1). A channel's incoming weights are
+  /// ordered by window row, window column, incoming channel. With k_L > 1, as in its section 1.3, the network is for
+  /// `enclose` and `graph_of` only.
   static Shape convolutional(const std::vector<std::size_t>& channels, std::vector<std::size_t> windows,
                              std::size_t subnets);
   /// The CNN theorem's topology (13): dense nets of width 2 kappa^2, averaged over all kappa x kappa patches.
@@ -56,20 +57,23 @@ class Shape {
 
   /// Numbers per sample. Throws InputError if the network is convolutional and a window does not fit the image.
   [[nodiscard]] std::size_t inputs(ImageSize image = {}) const;
-  [[nodiscard]] std::size_t outputs() const { return layers_.back().neurons; }
+  [[nodiscard]] std::size_t outputs() const { return kind_ == NetworkKind::multilayer ? layers_.back().neurons : 1; }
 
   [[nodiscard]] std::size_t weights_per_subnet() const { return weights_per_subnet_; }
   [[nodiscard]] std::size_t inner_count() const { return subnets_ * weights_per_subnet_; }
   [[nodiscard]] bool has_output_bias() const { return kind_ == NetworkKind::parallel; }
-  [[nodiscard]] std::size_t outer_count() const {
-    return kind_ == NetworkKind::multilayer ? 0 : subnets_ + (has_output_bias() ? 1 : 0);
+  [[nodiscard]] std::size_t outer_per_subnet() const {
+    return kind_ == NetworkKind::multilayer ? 0 : layers_.back().neurons;
   }
+  [[nodiscard]] std::size_t outer_count() const { return subnets_ * outer_per_subnet() + (has_output_bias() ? 1 : 0); }
   [[nodiscard]] std::size_t weight_count() const { return inner_count() + outer_count(); }
 
   /// The place of the paper's c_{subnet+1, neuron+1, input}^(layer); input 0 is the bias.
   [[nodiscard]] std::size_t index(std::size_t subnet, std::size_t layer, std::size_t neuron, std::size_t input) const;
-  /// The place of a subnet's outer weight.
-  [[nodiscard]] std::size_t outer_index(std::size_t subnet) const { return weight_count() - subnets_ + subnet; }
+  /// The place of a subnet's first outer weight.
+  [[nodiscard]] std::size_t outer_index(std::size_t subnet) const {
+    return weight_count() - (subnets_ - subnet) * outer_per_subnet();
+  }
   [[nodiscard]] std::size_t output_bias_index() const { return inner_count(); }
 
   friend bool operator==(const Shape&, const Shape&) = default;

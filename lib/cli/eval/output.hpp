@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "squasher/evaluate/classifier.hpp"
 #include "squasher/evaluate/enclose.hpp"
 #include "squasher/io/samples.hpp"
 
@@ -16,18 +15,16 @@ struct Evaluation {
   Enclosures values;
   /// The digits asked for; 0 if the precision was fixed instead.
   int digits;
+  Loss loss;
 
-  [[nodiscard]] const Shape& shape() const { return model.shape(); }
-  [[nodiscard]] std::size_t sample_count() const { return values.outputs.size() / shape().outputs(); }
-  [[nodiscard]] bool classifies() const { return shape().kind() == NetworkKind::convolutional; }
+  [[nodiscard]] std::size_t sample_count() const { return values.outputs.size() / model.outputs(); }
   [[nodiscard]] bool is_short(const Interval& value) const { return digits > 0 && !has_digits(value, digits); }
-
-  /// The plug-in class, unless the enclosure holds the threshold.
-  [[nodiscard]] std::optional<int> class_of(std::size_t sample) const {
-    const Verdict is_one = classify(values.outputs[sample]);
-    return is_one == Verdict::undecided ? std::nullopt : std::optional<int>(is_one == Verdict::proved ? 1 : 0);
-  }
 };
+
+/// Whether the model has several outputs, and the samples one label each.
+[[nodiscard]] inline bool has_class_labels(const Model& model, const Samples<Exact>& samples) {
+  return model.outputs() > 1 && samples.labels.size() * model.inputs(samples.image) == samples.inputs.size();
+}
 
 void print_json(const Evaluation& result);
 void print_text(const Evaluation& result);

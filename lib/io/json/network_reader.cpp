@@ -25,8 +25,9 @@ class NetworkReader {
 
     const Shape shape = convolutional_ ? convolutional_shape() : parallel_shape();
     if (outer_.size() != shape.outer_count()) {
-      throw InputError(fmt::format("\"outer\" has {}, but needs {}: {}one per subnet", counted(outer_.size(), "number"),
-                                   shape.outer_count(), convolutional_ ? "" : "the output bias, then "));
+      throw InputError(
+          fmt::format("\"outer\" has {}, but needs {}: {}", counted(outer_.size(), "number"), shape.outer_count(),
+                      convolutional_ ? "one per subnet and last channel" : "the output bias, then one per subnet"));
     }
     check_scaling(shape);
     if (columns_.labels.size() > 1 ||
@@ -175,10 +176,8 @@ class NetworkReader {
   void check_layers(const char* expected_form) const {
     if (subnets_ == 0) throw InputError("\"subnets\" is empty; a network needs at least one");
     if (has_filters_ != convolutional_) throw InputError(fmt::format("in this kind of network {}", expected_form));
-    const std::size_t outputs = has_filters_ ? layers_.back()[3] : layers_.back()[0];
-    if (outputs != 1) {
-      throw InputError(fmt::format("a subnet's last layer has {}, but needs exactly one",
-                                   counted(outputs, has_filters_ ? "channel" : "neuron")));
+    if (!has_filters_ && layers_.back()[0] != 1) {
+      throw InputError(fmt::format("a subnet's last layer has {} neurons, but needs exactly one", layers_.back()[0]));
     }
   }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "squasher/scalars/error.hpp"
 
@@ -12,29 +13,32 @@ namespace {
 std::size_t count_before(const Dims& dims, std::size_t axis) { return element_count(std::span(dims).first(axis)); }
 std::size_t count_from(const Dims& dims, std::size_t axis) { return element_count(std::span(dims).subspan(axis)); }
 
-/// Marks `axes` among `rank`, each at most once.
-std::vector<bool> marked(const Integers& axes, std::size_t rank) {
-  std::vector<bool> marks(rank, false);
-  for (const std::int64_t axis : axes) {
-    if (marks[position(axis, rank)]) throw InputError(fmt::format("axis {} is named twice", axis));
-    marks[position(axis, rank)] = true;
+void append_strided(Terms& to, const Term* from, std::span<const std::size_t> dims, const std::size_t* steps) {
+  for (std::size_t i = 0; i < dims[0]; ++i) {
+    if (dims.size() == 1) {
+      to.push_back(from[i * steps[0]]);
+    } else {
+      append_strided(to, from + i * steps[0], dims.subspan(1), steps + 1);
+    }
   }
-  return marks;
 }
 
 /// Element (i, j, ...) comes from the place i * steps[0] + j * steps[1] + ...
-Selection strided(const Dims& dims, const Dims& steps) {
-  Selection selection{dims, std::vector<std::size_t>(element_count(dims), 0)};
-  for (std::size_t element = 0; element < selection.values.size(); ++element) {
-    std::size_t rest = element;
-    for (std::size_t axis = dims.size(); axis-- > 0; rest /= dims[axis]) {
-      selection.values[element] += rest % dims[axis] * steps[axis];
-    }
-  }
-  return selection;
+Tensor strided(const Terms& terms, const Dims& dims, const Dims& steps) {
+  if (dims.empty()) return {dims, terms};
+  Tensor result{dims, {}};
+  result.terms.reserve(element_count(dims));
+  if (element_count(dims) > 0) append_strided(result.terms, terms.data(), dims, steps.data());
+  return result;
 }
 
 }  // namespace
+
+bool Tensor::is_constant() const { return std::ranges::all_of(terms, &Term::is_constant); }
+
+bool Tensor::is_uniform() const {
+  return !terms.empty() && terms[0].is_constant() && std::ranges::count(terms, terms[0]) == std::ssize(terms);
+}
 
 std::size_t element_count(std::span<const std::size_t> dims) {
   if (dims.size() > max_rank) throw InputError(fmt::format("a tensor has more than {} axes", max_rank));
@@ -55,6 +59,21 @@ std::size_t position(std::int64_t index, std::size_t size) {
   return static_cast<std::size_t>(index < 0 ? index + count : index);
 }
 
+std::vector<bool> marked(const Integers& axes, std::size_t rank) {
+  std::vector<bool> marks(rank, false);
+  for (const std::int64_t axis : axes) {
+    if (marks[position(axis, rank)]) throw InputError(fmt::format("axis {} is named twice", axis));
+    marks[position(axis, rank)] = true;
+  }
+  return marks;
+}
+
+Dims counting(std::size_t first, std::size_t count) {
+  Dims numbers(count);
+  std::iota(numbers.begin(), numbers.end(), first);
+  return numbers;
+}
+
 Dims reshaped(const Dims& dims, const Integers& target) {
   Dims result;
   for (const std::int64_t size : target) {
@@ -64,7 +83,7 @@ Dims reshaped(const Dims& dims, const Integers& target) {
   const auto open = std::ranges::find(target, -1);
   const std::size_t known = element_count(result);
   if (open != target.end() && known > 0) result[open - target.begin()] = element_count(dims) / known;
-  if (element_count(result) != element_count(dims)) {
+  if (element_count(result) != element_count(dims) || std::ranges::count(target, -1) > 1) {
     throw InputError(fmt::format("{} cannot be reshaped to [{}]", to_string(dims), fmt::join(target, ", ")));
   }
   return result;
@@ -93,70 +112,86 @@ Dims unsqueezed(const Dims& dims, const Integers& axes) {
   return result;
 }
 
-Selection transposed(const Dims& dims, const Integers& order) {
-  if (!order.empty() && std::ranges::count(marked(order, dims.size()), false) > 0) {
-    throw InputError("the permutation does not name every axis of " + to_string(dims));
+Dims common_dims(const Dims& a, const Dims& b) {
+  if (a.size() < b.size()) return common_dims(b, a);
+  Dims common = a;
+  for (std::size_t axis = 0; axis < b.size(); ++axis) {
+    std::size_t& size = common[a.size() - b.size() + axis];
+    if (size == 1) size = b[axis];
+    if (b[axis] != 1 && b[axis] != size) {
+      throw InputError(fmt::format("the shapes {} and {} do not fit each other", to_string(a), to_string(b)));
+    }
   }
-  Dims result;
+  return common;
+}
+
+Tensor transposed(const Tensor& tensor, const Dims& order) {
+  Dims dims;
   Dims steps;
-  for (std::size_t i = 0; i < dims.size(); ++i) {
-    const std::size_t axis = order.empty() ? dims.size() - 1 - i : position(order[i], dims.size());
-    result.push_back(dims[axis]);
-    steps.push_back(count_from(dims, axis + 1));
+  for (const std::size_t axis : order) {
+    dims.push_back(tensor.dims[axis]);
+    steps.push_back(count_from(tensor.dims, axis + 1));
   }
-  return strided(result, steps);
+  return strided(tensor.terms, dims, steps);
 }
 
-Selection broadcast(const Dims& dims, const Dims& target) {
-  Dims steps(target.size(), 0);
-  for (std::size_t back = 1; back <= dims.size(); ++back) {
-    const std::size_t size = dims[dims.size() - back];
-    if (back > target.size() || (size != 1 && size != target[target.size() - back])) {
-      throw InputError(fmt::format("a constant of shape {} does not fit {}", to_string(dims), to_string(target)));
-    }
-    if (size != 1) steps[target.size() - back] = count_from(dims, dims.size() - back + 1);
-  }
-  return strided(target, steps);
+Tensor with_axes_swapped(Tensor tensor, std::size_t a, std::size_t b) {
+  Dims order = counting(0, tensor.rank());
+  std::swap(order[a], order[b]);
+  return a == b ? std::move(tensor) : transposed(tensor, order);
 }
 
-Selection gathered(const Dims& dims, std::int64_t axis, const Tensor<std::int64_t>& indices) {
-  const std::size_t at = position(axis, dims.size());
-  Selection selection{dims, {}};
-  const auto gap = selection.dims.erase(selection.dims.begin() + static_cast<std::ptrdiff_t>(at));
-  selection.dims.insert(gap, indices.dims.begin(), indices.dims.end());
-  if (element_count(selection.dims) == 0) return selection;
-  const std::size_t outer = count_before(dims, at);
-  const std::size_t inner = count_from(dims, at + 1);
-  for (std::size_t block = 0; block < outer; ++block) {
-    for (const std::int64_t index : indices.values) {
-      const std::size_t first = (block * dims[at] + position(index, dims[at])) * inner;
-      for (std::size_t i = 0; i < inner; ++i) selection.values.push_back(first + i);
-    }
+Tensor broadcast(const Tensor& tensor, const Dims& target) {
+  if (tensor.dims == target) return tensor;
+  if (common_dims(tensor.dims, target) != target) {
+    throw InputError(fmt::format("a tensor of shape {} does not fit {}", to_string(tensor.dims), to_string(target)));
   }
-  return selection;
+  Dims steps(target.size() - tensor.rank(), 0);
+  for (std::size_t axis = 0; axis < tensor.rank(); ++axis) {
+    steps.push_back(tensor.dims[axis] == 1 ? 0 : count_from(tensor.dims, axis + 1));
+  }
+  return strided(tensor.terms, target, steps);
 }
 
-Selection concatenated(const std::vector<Dims>& parts, std::int64_t axis) {
-  const std::size_t at = position(axis, parts.front().size());
-  Selection selection{parts.front(), {}};
-  selection.dims[at] = 0;
-  std::vector<std::pair<std::size_t, std::size_t>> runs;  // Each part's first place, and its elements per block.
-  std::size_t first = 0;
-  for (const Dims& part : parts) {
-    Dims expected = parts.front();
-    if (part.size() == expected.size()) expected[at] = part[at];
-    if (part != expected) throw InputError(to_string(part) + " cannot be joined to " + to_string(parts.front()));
-    selection.dims[at] += part[at];
-    if (element_count(part) > 0) runs.emplace_back(first, count_from(part, at));
-    first += element_count(part);
-  }
-  const std::size_t count = element_count(selection.dims);
-  for (std::size_t block = 0; selection.values.size() < count; ++block) {
-    for (const auto& [start, length] : runs) {
-      for (std::size_t i = 0; i < length; ++i) selection.values.push_back(start + block * length + i);
+Tensor picked(const Tensor& tensor, std::size_t axis, const Dims& indices, Term fill) {
+  Tensor result{tensor.dims, {}};
+  result.dims[axis] = indices.size();
+  const std::size_t count = element_count(result.dims);
+  const std::size_t inner = count_from(tensor.dims, axis + 1);
+  result.terms.reserve(count);
+  for (std::size_t block = 0; result.size() < count; ++block) {
+    for (const std::size_t index : indices) {
+      if (index < tensor.dims[axis]) {
+        const Term* first = &tensor.terms[(block * tensor.dims[axis] + index) * inner];
+        result.terms.insert(result.terms.end(), first, first + inner);
+      } else {
+        result.terms.insert(result.terms.end(), inner, fill);
+      }
     }
   }
-  return selection;
+  return result;
+}
+
+Tensor concatenated(std::span<const Tensor* const> parts, std::size_t axis) {
+  Tensor result{parts[0]->dims, {}};
+  result.dims[axis] = 0;
+  std::vector<std::pair<const Term*, std::size_t>> runs;  // Each part's next element, and its elements per block.
+  for (const Tensor* part : parts) {
+    Dims expected = parts[0]->dims;
+    if (part->rank() == expected.size()) expected[axis] = part->dims[axis];
+    if (part->dims != expected) {
+      throw InputError(to_string(part->dims) + " cannot be joined to " + to_string(parts[0]->dims));
+    }
+    result.dims[axis] += part->dims[axis];
+    if (part->size() > 0) runs.emplace_back(part->terms.data(), count_from(part->dims, axis));
+  }
+  for (const std::size_t count = element_count(result.dims); result.size() < count;) {
+    for (auto& [next, length] : runs) {
+      result.terms.insert(result.terms.end(), next, next + length);
+      next += length;
+    }
+  }
+  return result;
 }
 
 }  // namespace squasher::onnx_import

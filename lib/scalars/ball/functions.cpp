@@ -1,5 +1,8 @@
 // The elementary functions of a ball, through `Interval`.
 
+#include <cmath>
+
+#include "scalars/float_environment.hpp"
 #include "squasher/scalars/ball.hpp"
 
 namespace squasher {
@@ -31,10 +34,18 @@ Ball erfc(const Ball& a) { return Ball(erfc(a.to_interval())); }
 Ball lgamma(const Ball& a) { return Ball(lgamma(a.to_interval())); }
 Ball log_sigmoid(const Ball& a) { return Ball(log_sigmoid(a.to_interval())); }
 Ball min(const Ball& a, const Ball& b) { return Ball(min(a.to_interval(), b.to_interval())); }
-Ball max(const Ball& a, const Ball& b) { return Ball(max(a.to_interval(), b.to_interval())); }
 Ball pow(const Ball& base, const Ball& exponent) { return Ball(pow(base.to_interval(), exponent.to_interval())); }
 Ball atan2(const Ball& y, const Ball& x) { return Ball(atan2(y.to_interval(), x.to_interval())); }
 Ball pow(const Ball& base, const Integer& exponent) { return Ball(pow(base.to_interval(), exponent)); }
 Ball root(const Ball& a, int degree) { return Ball(root(a.to_interval(), degree)); }
+
+// Max pooling calls this for every pixel. The factor 2 is far more than the three roundings need.
+Ball max(const Ball& a, const Ball& b) {
+  const StandardFloatEnvironment environment;
+  const double gap = a.midpoint() - b.midpoint();
+  if (std::abs(gap) > 2 * (a.radius() + b.radius())) return gap > 0 ? a : b;
+  if (gap == 0 && a.radius() == b.radius()) return a;
+  return Ball(max(a.to_interval(), b.to_interval()));
+}
 
 }  // namespace squasher
