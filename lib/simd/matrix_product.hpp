@@ -32,7 +32,7 @@ inline void multiply(const double* left, const double* right, double* out, std::
 inline constexpr std::size_t product_run = 64;
 
 /// At least (1 + u)^k - 1 with u = 2^-53, where k counts the roundings that one term passes through. It is exact as
-/// a double, and holds for up to 2^32 terms. proofs/rounding/matrix_product.md has the proof.
+/// a double, and holds for up to 2^32 terms. proofs/coq/rounding/Summation.v has the proof.
 [[nodiscard]] constexpr double product_error(std::size_t terms) {
   const std::size_t roundings = (terms < product_run ? terms : product_run) + (terms + product_run - 1) / product_run;
   return static_cast<double>(roundings) * (0x1p-53 + 0x1p-73);

@@ -1,4 +1,5 @@
 // Fills the scripts of proofs/rounding with the constants that the kernels compile, and runs Gappa and Sollya on them.
+// The radius rules are proved in Coq, whose copy of the constants is compared here.
 
 #include <fmt/format.h>
 
@@ -141,7 +142,23 @@ TEST_CASE("Gappa and Sollya prove the kernels' error constants", "[proofs]") {
     CHECK(outcome.proved);
     ++scripts;
   }
-  CHECK(scripts == 10);
+  CHECK(scripts == 8);
+}
+
+TEST_CASE("the Coq proofs of the radius rules have the constants that the kernels compile", "[proofs]") {
+  const Constants constants = compiled_constants();
+  std::istringstream words(read_text("proofs/coq/rounding/Constants.v"));
+  int definitions = 0;
+  for (std::string word, name, value; words >> word;) {
+    if (word != "Definition") continue;
+    words >> name >> word >> value;
+    CAPTURE(name, value);
+    std::size_t length = 0;
+    CHECK(std::stod(value, &length) == constants.numbers.at(name));
+    CHECK((value.substr(length).empty() || value.substr(length) == "." || value.substr(length) == "%Z."));
+    ++definitions;
+  }
+  CHECK(definitions == 18);
 }
 
 TEST_CASE("halving any error constant makes a proof fail", "[proofs]") {
@@ -152,9 +169,7 @@ TEST_CASE("halving any error constant makes a proof fail", "[proofs]") {
       {"exp_total.g", {"exp_error"}},
       {"sigmoid.g", {"sigmoid_error", "slope_error"}},
       {"one_rounding.g", {"unit_roundoff", "wide_rounding_error"}},
-      {"ball.sollya", {"ball_inflation", "blocked_inflation", "least_radius"}},
-      {"wide_ball.sollya", {"radius_inflation", "radius_floor", "divisor_growth"}},
-      {"long_ball.sollya", {"truncation_error", "reciprocal_error", "reciprocal_margin", "reduction_offset"}}};
+      {"long_ball.sollya", {"reciprocal_error", "reciprocal_margin", "reduction_offset"}}};
   for (const char* name : {"term_error", "exp_error", "sigmoid_error"}) {
     for (const int size : {3, 5, 10, 20}) constants_of["long_ball.sollya"].push_back(fmt::format("{}_{}", name, size));
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 // A matrix product of balls at nearly the price of one of doubles: the midpoints alone, and then one error bound for
-// each row, from the largest of the right factors. proofs/rounding/ball.md proves it.
+// each row, from the largest of the right factors. proofs/coq/rounding/RowBounds.v proves it.
 
 #include "evaluate/kernels/pack.hpp"
 #include "scalars/ball/array_loops.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-// Ball arithmetic on vectors of doubles. proofs/rounding/ball.md proves each rule.
+// Ball arithmetic on vectors of doubles. proofs/coq/rounding/Ball.v proves each rule.
 //
 // The rules need rounding to nearest and subnormals. A result that they cannot represent has an infinite or NaN
 // radius, and so has everything computed from it.

@@ -1,4 +1,4 @@
-// Matrix products of plain arrays of Ball. proofs/rounding/matrix_product.md proves the radii.
+// Matrix products of plain arrays of Ball. proofs/coq/rounding/BlockedProduct.v proves the radii.
 #if defined(SQUASHER_BALL_BLOCKED_PRODUCT) == defined(HWY_TARGET_TOGGLE)
 #ifdef SQUASHER_BALL_BLOCKED_PRODUCT
 #undef SQUASHER_BALL_BLOCKED_PRODUCT

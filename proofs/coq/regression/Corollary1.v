@@ -1,6 +1,7 @@
 (* Corollary 1: the estimate of Theorem 1 does not generalise.
 
    Departures from the paper:
+   - The last layer of a subnet has one neuron (erratum E11).
    - It assumes c1 >= 1 (erratum E9).
    - "For n sufficiently large" is explicit: the side conditions of Theorem 1, which that theorem
      shows to hold for all large n.

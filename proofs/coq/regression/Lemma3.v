@@ -1,6 +1,7 @@
 (* Lemma 3: under (11) and (12) the excess risk falls geometrically.
 
    Departures from the paper:
+   - The last layer of a subnet has one neuron (erratum E11).
    - L_n > 0 is spelled out. The paper has it in Lemma 1, to which (11) belongs. *)
 From Squasher Require Import regression.steps.Lipschitz regression.steps.Planted.
 From Squasher Require regression.Lemma2.

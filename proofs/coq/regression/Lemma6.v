@@ -1,8 +1,9 @@
 (* Lemma 6: the gradient of F_n is bounded and Lipschitz continuous, with the printed L_n.
 
    Departures from the paper:
-   - None in the statement, which holds for all d, k0, L >= 1. L_n is [lemma6_constant].
-   - The paper's proof needs d <= 2 k0 (erratum E5). Ours is in steps/Lipschitz.v. *)
+   - The last layer of a subnet has one neuron (erratum E11).
+   - The paper's proof needs d <= 2 k0 (erratum E5). Ours, in steps/Lipschitz.v, does not.
+   L_n is [lemma6_constant] in definitions/Schedule.v. *)
 From Squasher Require Import regression.steps.Lipschitz regression.steps.Planted.
 
 Record hypotheses s kn n (X : nat -> point) (Y : nat -> R) (c3 c4 : R) c1 c2 : Prop := {

@@ -1,6 +1,7 @@
 (* Lemma 8: the inner weights of a saturated subnet have small partial derivatives.
 
    Departures from the paper:
+   - The last layer of a subnet has one neuron (erratum E11).
    - It assumes c3, c4 >= 1, as Lemma 6 does (erratum E2).
    - "All r < L and all i, j" are the weights p in [inner s k]. *)
 From Squasher Require Import regression.steps.Derivative regression.steps.Planted.

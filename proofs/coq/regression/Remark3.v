@@ -1,6 +1,7 @@
 (* Remark 3: the number of weights of one subnet.
 
    Departures from the paper:
+   - The last layer of a subnet has one neuron (erratum E11).
    - It is stated for every subnet k, not only the first. L >= 2 is the hypothesis of Lemma 7, to
      which the remark belongs.
    - [inner s k] lists the weights. The statement adds that it names none twice, and that the

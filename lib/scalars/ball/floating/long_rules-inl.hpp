@@ -1,4 +1,4 @@
-// LongBall's arithmetic. proofs/rounding/long_ball.md proves each radius.
+// LongBall's arithmetic. proofs/coq/rounding/LongBall.v proves each radius.
 #if defined(SQUASHER_FLOATING_LONG_RULES) == defined(HWY_TARGET_TOGGLE)
 #ifdef SQUASHER_FLOATING_LONG_RULES
 #undef SQUASHER_FLOATING_LONG_RULES

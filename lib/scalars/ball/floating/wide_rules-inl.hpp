@@ -1,4 +1,4 @@
-// WideBall's arithmetic. It needs rounding to nearest. proofs/rounding/wide_ball.md proves each radius.
+// WideBall's arithmetic. It needs rounding to nearest. proofs/coq/rounding/WideBall.v proves each radius.
 #if defined(SQUASHER_FLOATING_WIDE_RULES) == defined(HWY_TARGET_TOGGLE)
 #ifdef SQUASHER_FLOATING_WIDE_RULES
 #undef SQUASHER_FLOATING_WIDE_RULES
