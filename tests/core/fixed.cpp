@@ -83,6 +83,20 @@ void check_operations() {
              (b == T() || is_rounded(a / b, exact(a) / exact(b), Rule)) && is_rounded(T(real), Rational(real), Rule) &&
              is_rounded(T(b.raw()), b.raw(), Rule) && is_rounded(Fixed<std::int16_t, 7, Rule>(a), exact(a), Rule) &&
              Rational::parse(to_text(a).c_str()) == exact(a)));
+
+    const std::int64_t n = static_cast<std::int64_t>(random.bits()) >> random.index(64);
+    const auto count = static_cast<int>(random.integer(-70, 70));
+    CAPTURE(n, count);
+    REQUIRE((is_rounded(a + n, exact(a) + n, Rule) && is_rounded(a - n, exact(a) - n, Rule) &&
+             is_rounded(n - a, n - exact(a), Rule) && is_rounded(n * a, exact(a) * n, Rule) &&
+             (n == 0 || is_rounded(a / n, exact(a) / n, Rule)) && (a == 0 || is_rounded(n / a, n / exact(a), Rule)) &&
+             (a <=> n) == (exact(a) <=> Rational(n)) && is_rounded(a << count, ldexp(exact(a), count), Rule) &&
+             is_rounded(a >> count, ldexp(exact(a), -count), Rule)));
+    const Integer cut = by_rule(FixedRounding::toward_zero, exact(a));
+    REQUIRE((is_rounded(floor(a), floor(exact(a)), Rule) && is_rounded(ceil(a), ceil(exact(a)), Rule) &&
+             is_rounded(round(a), by_rule(FixedRounding::nearest_away, exact(a)), Rule) &&
+             is_rounded(trunc(a), cut, Rule) && cut == static_cast<std::int64_t>(a) &&
+             std::clamp<Integer>(cut, 0, 255) == static_cast<std::uint8_t>(a)));
   }
 }
 
@@ -174,7 +188,7 @@ TEST_CASE("the 16-bit sigmoid is monotone and within 0.67 ulp on every input") {
   check_every_argument<Fixed<std::int16_t, 8>, Fixed<std::int16_t, 8>>();
 }
 
-TEMPLATE_TEST_CASE("the functions of Fixed are within an ulp", "", Q12, Q24, Q16<>, (Fixed<std::int8_t, 4>)) {
+TEMPLATE_TEST_CASE("the activations of Fixed are within an ulp", "", Q12, Q24, Q16<>, (Fixed<std::int8_t, 4>)) {
   RandomStream random(3);
   for (int trial = 0; trial < 3000; ++trial) {
     const auto z = random_fixed<TestType>(random);
@@ -182,8 +196,7 @@ TEMPLATE_TEST_CASE("the functions of Fixed are within an ulp", "", Q12, Q24, Q16
     CAPTURE(z);
     REQUIRE(std::max({ulps_from(sigmoid(z), sigmoid(real)), ulps_from(sigmoid_slope(z), sigmoid_slope(real)),
                       ulps_from(tanh_with_slope(z).value, std::tanh(real)),
-                      ulps_from(tanh_with_slope(z).slope, tanh_with_slope(real).slope),
-                      ulps_from(exp(z), std::exp(real))}) < 0.7);
+                      ulps_from(tanh_with_slope(z).slope, tanh_with_slope(real).slope)}) < 0.7);
   }
 }
 

@@ -7,8 +7,10 @@
 #include <cstdlib>
 #include <limits>
 #include <type_traits>
+#include <utility>
 
 #include "squasher/core/array_ops.hpp"
+#include "squasher/core/fixed_functions.hpp"
 #include "squasher/core/fixed_rounding.hpp"
 #include "squasher/core/fixed_sigmoid.hpp"
 
@@ -21,6 +23,10 @@ enum class FixedOverflow {
   /// The program stops in std::abort, and a constant expression does not compile.
   abort
 };
+
+/// An integer type that counts, unlike bool and char.
+template <class I>
+concept FixedOperand = std::integral<I> && !std::same_as<I, bool> && !std::same_as<I, char>;
 
 /// The number raw * 2^-Fraction. Every operation is done exactly and then rounded once.
 template <std::signed_integral Int, int Fraction, FixedRounding Rounding = FixedRounding::nearest_even,
@@ -36,7 +42,7 @@ class Fixed {
 
   constexpr Fixed() = default;
   template <std::integral I>
-  constexpr explicit Fixed(I value) : Fixed(from_scaled(within_33_bits(value), 0)) {}
+  constexpr explicit Fixed(I value) : Fixed(narrow(scaled(value))) {}
   template <std::floating_point F>
   constexpr explicit Fixed(F value) : Fixed(from_floating(value)) {}
   template <class I, int F, FixedRounding R, FixedOverflow O>
@@ -50,7 +56,7 @@ class Fixed {
   /// integer * 2^-bits, for 0 <= bits <= 62, under this type's two rules.
   [[nodiscard]] static constexpr Fixed from_scaled(std::int64_t integer, int bits) {
     if (bits >= Fraction) return narrow(shift_rounded<Rounding>(integer, bits - Fraction));
-    return narrow(within_33_bits(integer) << (Fraction - bits));
+    return narrow(within(integer, beyond_32_bits) << (Fraction - bits));
   }
   [[nodiscard]] static constexpr Fixed lowest() { return from_raw(Limits::min()); }
   [[nodiscard]] static constexpr Fixed max() { return from_raw(Limits::max()); }
@@ -61,31 +67,91 @@ class Fixed {
   constexpr explicit operator F() const {
     return static_cast<F>(raw_) / static_cast<F>(unit);
   }
+  /// Toward zero, as for a double. A number that the type cannot hold follows the overflow rule.
+  template <FixedOperand I>
+  constexpr explicit operator I() const {
+    const std::int64_t whole = wide() / unit;
+    if (std::in_range<I>(whole)) return static_cast<I>(whole);
+    if (Overflow == FixedOverflow::abort) std::abort();
+    return whole < 0 ? std::numeric_limits<I>::min() : std::numeric_limits<I>::max();
+  }
 
   friend constexpr bool operator==(Fixed a, Fixed b) { return a.raw_ == b.raw_; }
   friend constexpr std::strong_ordering operator<=>(Fixed a, Fixed b) { return a.raw_ <=> b.raw_; }
   friend constexpr Fixed operator-(Fixed a) { return narrow(-a.wide()); }
-  friend constexpr Fixed operator+(Fixed a, Fixed b) { return narrow(a.wide() + b.wide()); }
-  friend constexpr Fixed operator-(Fixed a, Fixed b) { return narrow(a.wide() - b.wide()); }
-  friend constexpr Fixed operator*(Fixed a, Fixed b) { return from_scaled(a.wide() * b.wide(), 2 * Fraction); }
-  friend constexpr Fixed operator/(Fixed a, Fixed b) {
-    if (b.raw_ == 0) return overflowed(a.raw_);
-    return narrow(divide_rounded<Rounding>(a.wide() * unit, b.wide()));
+  friend constexpr Fixed operator+(Fixed a, Fixed b) {
+    Int sum = 0;
+    if (__builtin_add_overflow(a.raw_, b.raw_, &sum)) [[unlikely]]
+      return overflowed(a.raw_ | 1);
+    return from_raw(sum);
   }
+  friend constexpr Fixed operator-(Fixed a, Fixed b) {
+    Int difference = 0;
+    if (__builtin_sub_overflow(a.raw_, b.raw_, &difference)) [[unlikely]]
+      return overflowed(a.raw_ | 1);
+    return from_raw(difference);
+  }
+  friend constexpr Fixed operator*(Fixed a, Fixed b) {
+    return narrow(shift_product<Rounding, Fraction>(a.wide() * b.wide()));
+  }
+  friend constexpr Fixed operator/(Fixed a, Fixed b) { return quotient(a.wide() * unit, b.wide()); }
+
+  // An integer operand counts exactly, even if the format cannot hold it: Q15(0.25) * 3 is 0.75.
+  friend constexpr bool operator==(Fixed a, FixedOperand auto n) { return a.wide() == scaled(n); }
+  friend constexpr std::strong_ordering operator<=>(Fixed a, FixedOperand auto n) { return a.wide() <=> scaled(n); }
+  friend constexpr Fixed operator+(Fixed a, FixedOperand auto n) { return narrow(a.wide() + scaled(n)); }
+  friend constexpr Fixed operator+(FixedOperand auto n, Fixed a) { return a + n; }
+  friend constexpr Fixed operator-(Fixed a, FixedOperand auto n) { return narrow(a.wide() - scaled(n)); }
+  friend constexpr Fixed operator-(FixedOperand auto n, Fixed a) { return narrow(scaled(n) - a.wide()); }
+  friend constexpr Fixed operator*(Fixed a, FixedOperand auto n) {
+    return narrow(a.wide() * within(n, beyond_32_bits));
+  }
+  friend constexpr Fixed operator*(FixedOperand auto n, Fixed a) { return a * n; }
+  friend constexpr Fixed operator/(Fixed a, FixedOperand auto n) {
+    return quotient(a.wide(), within(n, 4 * beyond_32_bits));
+  }
+  friend constexpr Fixed operator/(FixedOperand auto n, Fixed a) {
+    constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max() >> (2 * Fraction);
+    const std::int64_t held = within(n, most);
+    if (std::cmp_not_equal(held, n)) return overflowed(a.raw_ < 0 ? -held : held);
+    return quotient(held << (2 * Fraction), a.wide());
+  }
+
+  /// Times and over 2^count, under the two rules. A negative count goes the other way.
+  friend constexpr Fixed operator<<(Fixed a, FixedOperand auto count) {
+    return a.times_power_of_two(within(count, 40));
+  }
+  friend constexpr Fixed operator>>(Fixed a, FixedOperand auto count) {
+    return a.times_power_of_two(-within(count, 40));
+  }
+
   constexpr Fixed& operator+=(Fixed other) { return *this = *this + other; }
   constexpr Fixed& operator-=(Fixed other) { return *this = *this - other; }
   constexpr Fixed& operator*=(Fixed other) { return *this = *this * other; }
   constexpr Fixed& operator/=(Fixed other) { return *this = *this / other; }
-  friend constexpr Fixed abs(Fixed a) { return a.raw_ < 0 ? -a : a; }
+  constexpr Fixed& operator+=(FixedOperand auto n) { return *this = *this + n; }
+  constexpr Fixed& operator-=(FixedOperand auto n) { return *this = *this - n; }
+  constexpr Fixed& operator*=(FixedOperand auto n) { return *this = *this * n; }
+  constexpr Fixed& operator/=(FixedOperand auto n) { return *this = *this / n; }
+  constexpr Fixed& operator<<=(FixedOperand auto count) { return *this = *this << count; }
+  constexpr Fixed& operator>>=(FixedOperand auto count) { return *this = *this >> count; }
 
-  /// exp(x) = 2^k exp(x - k log 2), rounded from about 50 good bits.
-  friend constexpr Fixed exp(Fixed x) {
-    constexpr std::int64_t log_two = 0x2C5C85FDF473DE;  // 54 fraction bits
-    const std::int64_t argument = std::clamp(x.wide(), -32 * unit, 32 * unit) << (54 - Fraction);
-    const auto k = static_cast<int>(argument / log_two);
-    const std::int64_t mantissa = q60::exp((argument - k * log_two) << 6);
-    return from_scaled(mantissa >> std::max(-k, 0), 60 - std::max(k, 0));
+  friend constexpr Fixed abs(Fixed a) { return a.raw_ < 0 ? -a : a; }
+  friend constexpr Fixed floor(Fixed a) { return a.whole<FixedRounding::down>(); }
+  friend constexpr Fixed ceil(Fixed a) { return narrow(-(-a.wide() & -unit)); }
+  friend constexpr Fixed trunc(Fixed a) { return a.whole<FixedRounding::toward_zero>(); }
+  /// A tie goes away from zero, as for a double.
+  friend constexpr Fixed round(Fixed a) { return a.whole<FixedRounding::nearest_away>(); }
+
+  // Outside its domain a function gives NaN, and log(0) is minus infinity. Both follow the overflow rule.
+  friend constexpr Fixed sqrt(Fixed x) { return x.raw_ < 0 ? overflowed(0) : from(q60::square_root<Fraction>(x.raw_)); }
+  friend constexpr Fixed exp(Fixed x) { return from(q60::exponential<Fraction>(x.raw_)); }
+  friend constexpr Fixed log(Fixed x) {
+    return x.raw_ > 0 ? from(q60::logarithm<Fraction>(x.raw_)) : overflowed(x.raw_ == 0 ? -1 : 0);
   }
+  friend constexpr Fixed sin(Fixed x) { return from(q60::sine<Fraction>(x.raw_, 0)); }
+  friend constexpr Fixed cos(Fixed x) { return from(q60::sine<Fraction>(x.raw_, 1)); }
+  friend constexpr Fixed atan2(Fixed y, Fixed x) { return from(q60::angle<Fraction>(y.raw_, x.raw_)); }
 
   // The activations round to nearest under every rule. A format that lacks 1 gives its largest number instead.
 
@@ -112,15 +178,37 @@ class Fixed {
 
   [[nodiscard]] constexpr std::int64_t wide() const { return raw_; }
 
-  /// Keeps a value that is too large too large, and leaves room for a shift by 31.
+  /// It is too large for any format, and leaves room for a shift by 31.
+  static constexpr std::int64_t beyond_32_bits = (std::int64_t{1} << 32) - 1;
+
   template <std::integral I>
-  static constexpr std::int64_t within_33_bits(I value) {
-    constexpr std::int64_t most = (std::int64_t{1} << 32) - 1;
+  static constexpr std::int64_t within(I value, std::int64_t most) {
     if constexpr (std::signed_integral<I>) {
       return std::clamp<std::int64_t>(value, -most, most);
     } else {
-      return static_cast<std::int64_t>(std::min<std::uint64_t>(value, most));
+      return static_cast<std::int64_t>(std::min<std::uint64_t>(value, static_cast<std::uint64_t>(most)));
     }
+  }
+
+  /// The raw value of an integer, or one that stays too large when any raw value is added.
+  static constexpr std::int64_t scaled(std::integral auto n) {
+    return within(n, std::int64_t{1} << (33 - Fraction)) * unit;
+  }
+
+  static constexpr Fixed from(q60::Scaled value) { return from_scaled(value.integer, value.bits); }
+
+  static constexpr Fixed quotient(std::int64_t dividend, std::int64_t divisor) {
+    return divisor == 0 ? overflowed(dividend) : narrow(divide_rounded<Rounding>(dividend, divisor));
+  }
+
+  [[nodiscard]] constexpr Fixed times_power_of_two(std::int64_t count) const {
+    return narrow(count < 0 ? shift_rounded<Rounding>(wide(), static_cast<int>(-count))
+                            : wide() * (std::int64_t{1} << std::min<std::int64_t>(count, 32)));
+  }
+
+  template <FixedRounding Rule>
+  [[nodiscard]] constexpr Fixed whole() const {
+    return narrow(shift_rounded<Rule>(wide(), Fraction) * unit);
   }
 
   static constexpr Fixed overflowed(std::int64_t sign) {
@@ -129,7 +217,9 @@ class Fixed {
   }
 
   static constexpr Fixed narrow(std::int64_t raw) {
-    return raw < Limits::min() || raw > Limits::max() ? overflowed(raw) : from_raw(static_cast<Int>(raw));
+    if (static_cast<Int>(raw) != raw) [[unlikely]]
+      return overflowed(raw < 0 ? -1 : 1);
+    return from_raw(static_cast<Int>(raw));
   }
 
   template <std::floating_point F>

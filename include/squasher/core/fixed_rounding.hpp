@@ -11,14 +11,15 @@ enum class FixedRounding { nearest_even, nearest_away, nearest_up, down, toward_
 
 namespace detail {
 
-/// Rounds floor + rest / divisor, for 0 <= rest < divisor.
+/// What to add to a remainder, so that it reaches the divisor just when the quotient floor + rest / divisor rounds up.
 template <FixedRounding Rule>
-[[nodiscard]] constexpr std::int64_t round_parts(std::int64_t floor, std::int64_t rest, std::int64_t divisor) {
-  if (Rule == FixedRounding::down || rest == 0) return floor;
-  if (Rule == FixedRounding::toward_zero) return floor < 0 ? floor + 1 : floor;
-  if (rest != divisor - rest) return rest > divisor - rest ? floor + 1 : floor;
-  if (Rule == FixedRounding::nearest_even) return floor + (floor & 1);
-  return Rule == FixedRounding::nearest_away && floor < 0 ? floor : floor + 1;
+[[nodiscard]] constexpr std::int64_t rounding_bias(std::int64_t floor, std::int64_t divisor) {
+  if (Rule == FixedRounding::down) return 0;
+  if (Rule == FixedRounding::toward_zero) return floor < 0 ? divisor - 1 : 0;
+  const std::int64_t tie_goes_up = Rule == FixedRounding::nearest_even   ? floor & 1
+                                   : Rule == FixedRounding::nearest_away ? std::int64_t{floor >= 0}
+                                                                         : 1;
+  return (divisor - 1) / 2 + (divisor % 2 == 0 ? tie_goes_up : 0);
 }
 
 }  // namespace detail
@@ -27,7 +28,14 @@ template <FixedRounding Rule>
 template <FixedRounding Rule>
 [[nodiscard]] constexpr std::int64_t shift_rounded(std::int64_t value, int count) {
   const std::int64_t divisor = std::int64_t{1} << count;
-  return detail::round_parts<Rule>(value >> count, value & (divisor - 1), divisor);
+  const std::int64_t floor = value >> count;
+  return floor + (((value & (divisor - 1)) + detail::rounding_bias<Rule>(floor, divisor)) >> count);
+}
+
+/// The same in fewer instructions, for a value of at most 2^62 in size.
+template <FixedRounding Rule, int Count>
+[[nodiscard]] constexpr std::int64_t shift_product(std::int64_t value) {
+  return (value + detail::rounding_bias<Rule>(value >> Count, std::int64_t{1} << Count)) >> Count;
 }
 
 /// dividend / divisor, for a divisor that is not 0 and operands above the least 64-bit integer.
@@ -37,8 +45,9 @@ template <FixedRounding Rule>
     dividend = -dividend;
     divisor = -divisor;
   }
-  const std::int64_t floor = dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
-  return detail::round_parts<Rule>(floor, dividend - floor * divisor, divisor);
+  const std::int64_t rest = dividend % divisor;
+  const std::int64_t floor = dividend / divisor - (rest < 0 ? 1 : 0);
+  return floor + ((rest < 0 ? rest + divisor : rest) >= divisor - detail::rounding_bias<Rule>(floor, divisor) ? 1 : 0);
 }
 
 /// The exact sum of up to 2^31 products of two `Int`s.

@@ -1,9 +1,10 @@
 #pragma once
 
 // Series in 64-bit integers with 60 fraction bits. They build the sigmoid tables at compile time, with the same bits
-// under every compiler and flag. No error bound rests on them: tests/embedded/table_error.cpp proves the tables.
+// under every compiler and flag. The tables' error does not rest on them: tests/embedded/table_error.cpp proves it.
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 
@@ -22,12 +23,29 @@ inline constexpr std::int64_t one = std::int64_t{1} << 60;
   return ((a >> (59 - fraction_bits)) + 1) >> 1;
 }
 
-/// exp(x) for |x| <= 1.
-[[nodiscard]] constexpr std::int64_t exp(std::int64_t x) {
-  std::int64_t sum = one;
-  for (int k = 19; k > 0; --k) sum = one + multiply(sum, x) / k;
+/// 1 / k!, within one unit.
+[[nodiscard]] constexpr std::int64_t inverse_factorial(std::size_t k) {
+  return k < 2 ? one : inverse_factorial(k - 1) / static_cast<std::int64_t>(k);
+}
+
+template <std::size_t Terms, std::invocable<std::size_t> auto Coefficient>
+inline constexpr std::array<std::int64_t, Terms> coefficients = [] {
+  std::array<std::int64_t, Terms> values{};
+  for (std::size_t k = 0; k < Terms; ++k) values[k] = Coefficient(k);
+  return values;
+}();
+
+/// The sum of Coefficient(k) x^k over k < Terms. Each step adds at most four units of error, and multiplies the
+/// earlier ones by |x|.
+template <std::size_t Terms, std::invocable<std::size_t> auto Coefficient>
+[[nodiscard]] constexpr std::int64_t polynomial(std::int64_t x) {
+  std::int64_t sum = coefficients<Terms, Coefficient>[Terms - 1];
+  for (std::size_t k = Terms - 1; k-- > 0;) sum = coefficients<Terms, Coefficient>[k] + multiply(sum, x);
   return sum;
 }
+
+/// exp(x) for |x| <= 1, within 80 units.
+[[nodiscard]] constexpr std::int64_t exp(std::int64_t x) { return polynomial<20, inverse_factorial>(x); }
 
 /// 1 / x for 1 <= x <= 2: a 30-bit quotient and one Newton step.
 [[nodiscard]] constexpr std::int64_t reciprocal(std::int64_t x) {
