@@ -48,7 +48,8 @@ target_link_libraries(squasher_proofs PUBLIC squasher::squasher)
 if(SQUASHER_BUILD_IO)
   squasher_library(squasher_io io io)
   target_include_directories(squasher_io PRIVATE .)
-  target_link_libraries(squasher_io PUBLIC squasher::squasher PRIVATE ZLIB::ZLIB onnx_proto squasher::CSV)
+  target_link_libraries(squasher_io PUBLIC squasher::squasher PRIVATE ZLIB::ZLIB onnx_proto squasher::CSV
+                                    $<BUILD_INTERFACE:squasher::PEGTL>)
 
   squasher_sources(sources cli)
   add_executable(squasher_program ${sources})

@@ -1,6 +1,6 @@
 #pragma once
 
-// What `range` and `quantize` share: a model, a box of inputs, and how hard to work.
+// What `range`, `check` and `quantize` share: a model, a box of inputs, and how hard to work.
 
 #include <vector>
 
@@ -13,7 +13,7 @@
 namespace squasher::cli {
 
 [[nodiscard]] inline std::vector<Option> box_options() {
-  return {positional("MODEL", "A network file or an ONNX multilayer perceptron"),
+  return {positional("MODEL", "A network file or an ONNX model"),
           required("--box", "LO:HI[,LO:HI...]", "The range of each input; one range serves for all"),
           option("--effort", "N", "Multiplies the work spent on a tight result; 1 is a few seconds at most", "1"),
           numbers_option()};
@@ -27,9 +27,16 @@ namespace squasher::cli {
   return model;
 }
 
-[[nodiscard]] inline InputBox box_from(const Arguments& arguments, const Model& model) {
-  return naming("--box", [&] { return parse_box(arguments.text("--box"), model.inputs()); });
+[[nodiscard]] inline InputBox box_from(const Arguments& arguments, const Model& model, ImageSize image = {}) {
+  return naming("--box", [&] { return parse_box(arguments.text("--box"), model.inputs(image)); });
 }
+
+/// --image, which the CNN paper's networks need and no other model takes.
+[[nodiscard]] ImageSize image_from(const Arguments& arguments, const Model& model);
+
+/// "(1, 0.5)". A long list is cut short.
+[[nodiscard]] std::string list_text(std::span<const std::string> numbers);
+[[nodiscard]] std::string point_text(std::span<const Exact> point);
 
 /// A value above 0 and at most 10^6.
 [[nodiscard]] inline double amount_from(const Arguments& arguments, const std::string& name) {

@@ -10,23 +10,6 @@
 namespace squasher::cli {
 namespace {
 
-/// "28x28"; the separator may also be X, *, a comma or the multiplication sign.
-ImageSize parse_image_size(const std::string& text) {
-  const auto side = [](std::string_view digits) {
-    std::size_t value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    return error == std::errc{} && end == digits.data() + digits.size() && value <= max_image_side ? value : 0;
-  };
-  for (const std::string_view separator : {"x", "X", "\u00d7", "*", ","}) {
-    const std::size_t at = text.find(separator);
-    if (at == std::string::npos) continue;
-    const ImageSize size{side(text.substr(0, at)), side(text.substr(at + separator.size()))};
-    if (size.pixels() > 0) return size;
-  }
-  throw InputError(
-      fmt::format("--image is '{}'; give rows and columns from 1 to {}, as in 28x28", text, max_image_side));
-}
-
 std::vector<std::string> parse_classes(const std::string& text) {
   const std::size_t comma = text.find(',');
   if (comma == 0 || comma == std::string::npos || comma + 1 == text.size() || text.rfind(',') != comma) {
@@ -96,6 +79,22 @@ std::vector<Option> image_options() {
          std::vector{option("--image", "RxC", "Rows and columns of the images in a CSV file"),
                      option("--classes", "A,B", "Keep the samples labelled A or B, as classes 0 and 1"),
                      option("--pool", "F", "Average each image over blocks of F x F pixels")};
+}
+
+ImageSize parse_image_size(const std::string& text) {
+  const auto side = [](std::string_view digits) {
+    std::size_t value = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    return error == std::errc{} && end == digits.data() + digits.size() && value <= max_image_side ? value : 0;
+  };
+  for (const std::string_view separator : {"x", "X", "\u00d7", "*", ","}) {
+    const std::size_t at = text.find(separator);
+    if (at == std::string::npos) continue;
+    const ImageSize size{side(text.substr(0, at)), side(text.substr(at + separator.size()))};
+    if (size.pixels() > 0) return size;
+  }
+  throw InputError(
+      fmt::format("--image is '{}'; give rows and columns from 1 to {}, as in 28x28", text, max_image_side));
 }
 
 std::string image_text(ImageSize image) { return fmt::format("{}x{}", image.rows, image.columns); }

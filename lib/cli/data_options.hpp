@@ -21,6 +21,8 @@ namespace squasher::cli {
 
 /// "28x28".
 [[nodiscard]] std::string image_text(ImageSize image);
+/// The reverse; the separator may also be X, *, a comma or the multiplication sign.
+[[nodiscard]] ImageSize parse_image_size(const std::string& text);
 
 [[nodiscard]] Numbers numbers_from(const Arguments& arguments);
 /// Whichever of these options the user gave, and without --classes those of a network's `training`. For a second file,

@@ -3,6 +3,8 @@
 #include <boost/container/small_vector.hpp>
 #include <span>
 
+#include "scalars/ball/bare_ball.hpp"
+
 namespace squasher::regions {
 namespace {
 
@@ -11,6 +13,16 @@ struct Sample {
   double value;
 };
 using Samples = boost::container::small_vector<Sample, 16>;
+
+/// Encloses value - slope * z. It is quicker than the operators, and a few units in the last place wider.
+Bounds minus_line(Bounds value, double slope, Bounds z) {
+  if (slope == 0) return value;
+  const double first = slope * z.lower;
+  const double second = slope * z.upper;
+  const double error = 0x1p-50 * (value.magnitude() + std::max(std::abs(first), std::abs(second))) + 0x1p-1000;
+  if (!(error < 1e290)) return {};
+  return {value.lower - std::max(first, second) - error, value.upper - std::min(first, second) + error};
+}
 
 /// Of the convex hull if `sign` is 1, and of the concave one if it is -1. The samples run from one end to the other.
 Envelope envelope_of(const Samples& samples, double left_slope, double right_slope, double sign) {
@@ -67,12 +79,25 @@ Curve::Curve(const Activate& activate) : g_(activate), is_relu_(activate.rule->k
 }
 
 Curve::Knot Curve::knot_at(double z) const {
-  const auto knot = [z](const auto& at) {
-    return Knot{Bounds::point(z), bounds_of(at.value), bounds_of(at.slope), bounds_of(at.slope)};
-  };
-  if (g_.rule->kernel == Activation::sigmoid) return knot(sigmoid_with_slope(Ball(z)));
-  if (g_.rule->kernel == Activation::tanh) return knot(tanh_with_slope(Ball(z)));
-  return knot(g_.enclose(Interval(z, default_precision)));
+  const bool is_tanh = g_.rule->kernel == Activation::tanh;
+  if (!is_tanh && g_.rule->kernel != Activation::sigmoid) {
+    const Activated<Interval> at = g_.enclose(Interval(z, default_precision));
+    return {Bounds::point(z), bounds_of(at.value), bounds_of(at.slope), bounds_of(at.slope), bounds_of(at.slope)};
+  }
+  // tanh(z) = 2 sigma(2z) - 1. Past 600, where Ball's fast rule ends, the sigmoid is within 10^-260 of its limit.
+  const double x = is_tanh ? 2 * z : z;
+  Bounds value = x > 0 ? Bounds{below(1), 1} : Bounds{0, 1e-260};
+  Bounds slope{0, 1e-260};
+  if (std::abs(x) < 600) {
+    const Activated<Ball> at = bare::sigmoid(Ball(x));
+    value = {below(at.value.midpoint() - at.value.radius()), above(at.value.midpoint() + at.value.radius())};
+    slope = {below(at.slope.midpoint() - at.slope.radius()), above(at.slope.midpoint() + at.slope.radius())};
+  }
+  if (is_tanh) {
+    value = {below(2 * value.lower - 1), above(2 * value.upper - 1)};
+    slope = {4 * slope.lower, 4 * slope.upper};
+  }
+  return {Bounds::point(z), value, slope, slope, slope};
 }
 
 /// Each reaches a little past its bend, since at a kink the table gives only one of the two slopes.
@@ -83,42 +108,74 @@ std::optional<std::vector<Curve::Knot>> Curve::knots_at_bends(Bounds z) const {
   std::vector<Knot> knots;
   for (const Interval& bend : *bends) {
     const Bounds near = bounds_of(bend) + Bounds{-margin, margin};
-    knots.push_back({near, bounds_of(g_.enclose(interval_of(near)).value), knot_at(near.lower).slope_before,
-                     knot_at(near.upper).slope_after});
+    const Activated<Interval> on = g_.enclose(interval_of(near));
+    knots.push_back(
+        {near, bounds_of(on.value), knot_at(near.lower).slopes, knot_at(near.upper).slopes, bounds_of(on.slope)});
   }
   return knots;
 }
 
 // Between two knots h(z) = g(z) - slope z is convex or concave. So it lies between its chord and any tangent, and
 // it is monotone if its slopes at the ends have one sign. The tangent is best where it is level.
-Bounds Curve::offsets_between(const Knot& left, const Knot& right, double slope) const {
-  const auto gap = [slope](const Knot& at) { return at.value - slope * at.z; };
-  const Bounds ends = hull(gap(left), gap(right));
+Bounds Curve::offsets_between(const Knot& left, const Knot& right, double slope, Ends wanted, const Knot* hint) const {
+  const Bounds ends = hull(minus_line(left.value, slope, left.z), minus_line(right.value, slope, right.z));
   const Bounds span{left.z.upper, right.z.lower};
   const Bounds turn = hull(left.slope_after, right.slope_before);
   if (span.lower >= span.upper || slope <= turn.lower || slope >= turn.upper) return ends;
+  if (wanted == Ends::upper && left.slope_after.upper < right.slope_before.lower) return ends;
+  if (wanted == Ends::lower && left.slope_after.lower > right.slope_before.upper) return ends;
 
-  Sample low{span.lower, left.slope_after.approx_middle() - slope};
-  Sample high{span.upper, right.slope_before.approx_middle() - slope};
-  const double noise = 0x1p-50 * left.value.magnitude();
+  // The level point is sought by secants. If one end stays twice its slope counts half, as in the Illinois method.
+  Sample low{span.lower, left.slope_after.lower - slope};
+  Sample high{span.upper, right.slope_before.lower - slope};
+  const double noise = 0x1p-48 * left.value.magnitude();
+  const Sample* last_moved = nullptr;
   for (int tries = 0;; ++tries) {
     const double secant = low.value / (low.value - high.value);
-    const double share = tries % 2 == 0 && secant >= 0 && secant <= 1 ? secant : 0.5;
-    const Knot touch = knot_at(span.clamp(low.z * (1 - share) + high.z * share));
-    const Bounds tilt = touch.slope_after - Bounds::point(slope);
-    const Bounds found = hull(ends, gap(touch));
-    const Bounds with_tangent = hull(ends, gap(touch) + tilt * (span - touch.z));
-    const bool is_tight = with_tangent.approx_width() <= 1.005 * found.approx_width() + noise;
-    if (is_tight || tries == 60 || !(low.value * high.value < 0)) return with_tangent;
-    (tilt.approx_middle() * low.value > 0 ? low : high) = {touch.z.lower, tilt.approx_middle()};
+    const double share = tries % 3 != 2 && secant >= 0 && secant <= 1 ? secant : 0.5;
+    const Knot touch = tries == 0 && hint != nullptr && span.contains(hint->z.lower)
+                           ? *hint
+                           : knot_at(span.clamp(low.z * (1 - share) + high.z * share));
+    const double tilt = touch.slope_after.lower - slope;
+    const Bounds at_touch = minus_line(touch.value, slope, touch.z);
+    const Bounds reach{below(span.lower - touch.z.lower), above(span.upper - touch.z.lower)};
+    const double doubt = above(above(touch.slope_after.approx_width() + 0x1p-52 * std::abs(tilt)) * reach.magnitude());
+    const Bounds tangent = minus_line(at_touch, -tilt, reach);
+    const Bounds with_tangent = hull(ends, {below(tangent.lower - doubt), above(tangent.upper + doubt)});
+    const bool is_tight = with_tangent.approx_width() <= 1.01 * hull(ends, at_touch).approx_width() + noise;
+    if (is_tight || tries == 90 || !(low.value * high.value < 0)) return with_tangent;
+    Sample& moved = tilt * low.value > 0 ? low : high;
+    if (&moved == last_moved) (&moved == &low ? high : low).value /= 2;
+    moved = {touch.z.lower, tilt};
+    last_moved = &moved;
   }
 }
 
-Bounds Curve::offsets(const Knots& knots, Bounds z, double slope) const {
+Bounds Curve::offsets(const Knots& knots, Bounds z, double slope, Ends wanted, const Knot* hint) const {
   if (knots.empty()) return bounds_of(g_.enclose(interval_of(z)).value) - slope * z;
-  Bounds gap = knots[0].value - slope * knots[0].z;
-  for (std::size_t k = 1; k < knots.size(); ++k) gap = hull(gap, offsets_between(knots[k - 1], knots[k], slope));
+  Bounds gap = minus_line(knots[0].value, slope, knots[0].z);
+  for (std::size_t k = 1; k < knots.size(); ++k) {
+    gap = hull(gap, offsets_between(knots[k - 1], knots[k], slope, wanted, hint));
+  }
   return gap;
+}
+
+/// The line of a smooth g's hull at `aim`: a tangent where the hull is bent, and else its straight part.
+Line Curve::line_near(const Knots& knots, bool is_upper, const Envelope& envelope, Bounds z, double aim) const {
+  std::optional<Knot> touch;
+  if (envelope.first != envelope.last) touch = knot_at(std::clamp(aim, envelope.from, envelope.to));
+  const bool is_tangent = touch && envelope.from < aim && aim < envelope.to && touch->slope_after.is_finite();
+  const double slope = is_tangent ? touch->slope_after.approx_middle() : envelope.slope_at(aim);
+  const Bounds gap = offsets(knots, z, slope, is_upper ? Ends::upper : Ends::lower, touch ? &*touch : nullptr);
+  return {slope, is_upper ? gap.upper : gap.lower, aim};
+}
+
+bool Curve::turn_smoothly(Line& line, bool is_upper, const Envelope& envelope, Bounds z, double aim) const {
+  const bool stays = std::clamp(aim, envelope.from, envelope.to) == std::clamp(line.touch, envelope.from, envelope.to);
+  if (!std::isfinite(aim)) return false;
+  line.touch = aim;
+  if (!stays) line = line_near(Knots(*this, z), is_upper, envelope, z, aim);
+  return !stays;
 }
 
 Bounds Curve::offsets(Bounds z, double slope) const {
@@ -146,10 +203,7 @@ Bounds Curve::slopes(Bounds z) const {
   if (!pieces_.empty()) return slopes;
   const Knots knots(*this, z);
   if (knots.empty()) return bounds_of(g_.enclose(interval_of(z)).slope);
-  for (const Knot& knot : knots) {
-    slopes = hull(slopes, hull(knot.slope_before, knot.slope_after));
-    if (knot.z.lower < knot.z.upper) slopes = hull(slopes, bounds_of(g_.enclose(interval_of(knot.z)).slope));
-  }
+  for (const Knot& knot : knots) slopes = hull(slopes, knot.slopes);
   return slopes;
 }
 
@@ -177,9 +231,10 @@ Relaxation Curve::relax_any(Bounds z) const {
     };
     for (const Piece& piece : pieces_) take(piece.span.upper);
     for (std::size_t k = 1; k < knots.size() && knots.size() > 2; ++k) {
-      for (const double share : {0.1, 0.3, 0.6, 0.9, 1.0}) {
+      for (const double share : {0.2, 0.5, 0.8}) {
         take(knots[k - 1].z.upper * (1 - share) + knots[k].z.lower * share);
       }
+      samples.push_back({z.clamp(knots[k].z.lower), knots[k].value.approx_middle()});
     }
     samples.push_back({z.upper, knots.empty() ? approximate(z.upper) : knots.back().value.approx_middle()});
     for (const double sign : {1.0, -1.0}) {
@@ -192,13 +247,16 @@ Relaxation Curve::relax_any(Bounds z) const {
 
   const double lower_slope = result.under.slope_at(middle);
   const double upper_slope = result.over.slope_at(middle);
-  if (!std::isfinite(lower_slope) || !std::isfinite(upper_slope)) return level;
+  if (!std::isfinite(result.under.first + result.under.last + result.over.first + result.over.last)) return level;
   // Where g is convex or concave throughout, the chord's slope serves both lines.
   if (knots.size() == 2 || lower_slope == upper_slope) {
     const double slope = result.under.first == result.under.last ? lower_slope : upper_slope;
     const Bounds both = gap(slope);
-    result.lower = {slope, both.lower};
-    result.upper = {slope, both.upper};
+    result.lower = {slope, both.lower, middle};
+    result.upper = {slope, both.upper, middle};
+  } else if (!knots.empty()) {
+    result.lower = line_near(knots, false, result.under, z, middle);
+    result.upper = line_near(knots, true, result.over, z, middle);
   } else {
     result.lower = {lower_slope, gap(lower_slope).lower};
     result.upper = {upper_slope, gap(upper_slope).upper};

@@ -13,6 +13,8 @@ namespace squasher::regions {
 struct Line {
   double slope = 0;
   double offset = 0;
+  /// Roughly where it touches a smooth g. It only steers.
+  double touch = 0;
 };
 
 /// Roughly the slope of g's convex or concave hull: `first` up to `from`, `last` after `to`, and linear between.
@@ -43,6 +45,9 @@ class Curve {
 
   [[nodiscard]] double approximate(double z) const { return is_relu_ ? std::max(z, 0.0) : g_.approximate(z).value; }
 
+  /// Relaxing g once costs about this many multiply-adds.
+  [[nodiscard]] double work() const { return is_relu_ ? 150 : !pieces_.empty() ? 1500 : g_.rule->kernel ? 4000 : 1e5; }
+
   /// The range of g(z) - slope * z, within about a hundredth of its width.
   [[nodiscard]] Bounds offsets(Bounds z, double slope) const;
   [[nodiscard]] Bounds values(Bounds z) const;
@@ -67,9 +72,12 @@ class Curve {
   /// Turns a bounding line part of the way toward the one that is nearest to g at `aim`. False if it stays as it is.
   bool turn(Line& line, bool is_upper, const Relaxation& relaxation, Bounds z, double aim, double step) const {
     const Envelope& envelope = is_upper ? relaxation.over : relaxation.under;
+    if (envelope.first == envelope.last) return false;
+    if (pieces_.empty())
+      return turn_smoothly(line, is_upper, envelope, z, line.touch + step * (z.clamp(aim) - line.touch));
     const double slope = line.slope + step * (envelope.slope_at(aim) - line.slope);
     if (slope == line.slope || !std::isfinite(slope)) return false;
-    if (is_relu_ && !is_upper) {
+    if (is_relu_) {
       line = {std::clamp(slope, 0.0, 1.0), 0};
     } else {
       const Bounds gap = offsets(z, slope);
@@ -83,16 +91,22 @@ class Curve {
   struct Piece {
     Bounds span, slope, offset;
   };
-  /// A point, or a narrow range around a bend, with the slopes at its ends.
+  /// A point, or a narrow range around a bend, with the slopes at its ends and on all of it.
   struct Knot {
-    Bounds z, value, slope_before, slope_after;
+    Bounds z, value, slope_before, slope_after, slopes;
   };
   class Knots;
+  /// The ends of a range that have to be right.
+  enum class Ends { lower, upper, both };
 
   [[nodiscard]] Knot knot_at(double z) const;
   [[nodiscard]] std::optional<std::vector<Knot>> knots_at_bends(Bounds z) const;
-  [[nodiscard]] Bounds offsets_between(const Knot& left, const Knot& right, double slope) const;
-  [[nodiscard]] Bounds offsets(const Knots& knots, Bounds z, double slope) const;
+  [[nodiscard]] Bounds offsets_between(const Knot& left, const Knot& right, double slope, Ends wanted,
+                                       const Knot* hint) const;
+  [[nodiscard]] Bounds offsets(const Knots& knots, Bounds z, double slope, Ends wanted = Ends::both,
+                               const Knot* hint = nullptr) const;
+  [[nodiscard]] Line line_near(const Knots& knots, bool is_upper, const Envelope& envelope, Bounds z, double aim) const;
+  bool turn_smoothly(Line& line, bool is_upper, const Envelope& envelope, Bounds z, double aim) const;
   [[nodiscard]] Relaxation relax_any(Bounds z) const;
 
   Activate g_;

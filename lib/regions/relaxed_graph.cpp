@@ -9,11 +9,6 @@ namespace {
 
 using Lines = RelaxedGraph::Lines;
 
-/// Making a relaxation costs about this many multiply-adds.
-double work_of_relaxing(const Activate& activate) {
-  return activate.rule->piecewise_linear ? 200 : activate.rule->kernel ? 5000 : 100'000;
-}
-
 /// What the tightening of a node's units can gain.
 struct Use {
   /// How many nodes that mix units lie on a path from the input. Intervals are exact up to 1.
@@ -48,8 +43,8 @@ std::vector<Use> uses_of(const RoundedGraph& rounded) {
 
 /// `size` bounds |z|, and `sign` is 1 for an upper line.
 Line RelaxedGraph::padded(Line line, double size, double sign) const {
-  return {line.slope,
-          line.offset + sign * rounded_.rounding.error(std::abs(line.slope) * size + std::abs(line.offset))};
+  return {line.slope, line.offset + sign * rounded_.rounding.error(std::abs(line.slope) * size + std::abs(line.offset)),
+          line.touch};
 }
 
 /// The forward domain. Its values are kept in the `RelaxedGraph`, where the backward sweeps on the way find them.
@@ -162,7 +157,7 @@ struct RelaxedGraph::Enclosing {
     return values;
   }
 
-  Box enclose(const Activate& activate, const Step& step, std::vector<Lines>& lines) const {
+  Box enclose(const Activate& /*activate*/, const Step& step, std::vector<Lines>& lines) const {
     Box values(step.node.size);
     self.relaxations_[step.id].reserve(values.size());
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -171,7 +166,7 @@ struct RelaxedGraph::Enclosing {
       lines[i] = {self.padded(relaxation.lower, z.magnitude(), -1), self.padded(relaxation.upper, z.magnitude(), 1)};
       values[i] = relaxation.values;
     }
-    self.work_ += work_of_relaxing(activate) * static_cast<double>(values.size());
+    self.work_ += rounded.curves[step.id]->work() * static_cast<double>(values.size());
     return values;
   }
 

@@ -74,6 +74,8 @@ class RelaxedGraph {
     std::uint32_t source = 0;
   };
   [[nodiscard]] std::span<const Lines> lines(NodeId node) const { return lines_[node]; }
+  /// Of an activation, without room for rounding.
+  [[nodiscard]] std::span<const Relaxation> relaxations(NodeId node) const { return relaxations_[node]; }
 
  private:
   struct Enclosing;

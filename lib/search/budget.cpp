@@ -8,6 +8,12 @@ namespace squasher {
 Budget::Budget(double work, std::optional<double> seconds, Watch watch)
     : work_(work), seconds_(seconds.value_or(unlimited)), watch_(std::move(watch)) {}
 
+Budget Budget::with_work(double work) const {
+  Budget side_job(work, seconds_, {.stop = watch_.stop});
+  side_job.start_ = start_;
+  return side_job;
+}
+
 double Budget::elapsed() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }

@@ -18,6 +18,9 @@ class Budget {
   /// The clock starts here. The run ends with whichever limit comes first.
   explicit Budget(double work = unlimited, std::optional<double> seconds = {}, Watch watch = {});
 
+  /// For a side job on any thread: it ends when this one is cut short, but has its own work and reports nothing.
+  [[nodiscard]] Budget with_work(double work) const;
+
   /// Whether the time is up or the caller asked to stop. Any thread may ask, also in the middle of a long step.
   [[nodiscard]] bool is_cut_short() const;
   /// That, or the work is spent.

@@ -15,7 +15,7 @@ std::vector<std::string> results_in(const Host& host, const BoxedModel& boxed) {
   const CCode code = print_c(quantized, "net");
   std::vector<std::string> texts = {code.header, code.source};
   for (const auto& error : quantized.errors) texts.push_back(error.bound_on_grid.to_string());
-  for (const OutputRange& range : output_ranges(boxed.model, boxed.box, {.effort = 0.01})) {
+  for (const OutputRange& range : output_ranges(boxed.model, boxed.box, {.effort = 0.001})) {
     texts.push_back(to_string(range.enclosure, 25));
   }
   CHECK(scope.unchanged());

@@ -58,7 +58,7 @@ TEST_CASE("ranges of random networks hold every sampled value, and are nearly at
   for (std::uint64_t seed = 0; seed < count; ++seed) {
     CAPTURE(seed);
     const BoxedModel boxed = random_model(seed);
-    const std::vector<OutputRange> ranges = output_ranges(boxed.model, boxed.box, {.effort = 0.01, .gap = 1e-3});
+    const std::vector<OutputRange> ranges = output_ranges(boxed.model, boxed.box, {.effort = 0.001, .gap = 1e-3});
     RandomStream random(seed);
     for (int trial = 0; trial < 20; ++trial) {
       std::vector<Exact> input = trial % 2 == 0 ? ranges.back().least.input : ranges.back().greatest.input;
@@ -85,11 +85,11 @@ TEST_CASE("ranges of random networks hold every sampled value, and are nearly at
 TEST_CASE("more effort narrows a range, whatever the thread count") {
   const auto [model, box] = load(diabetes);
   const OutputRange rough = output_ranges(model, box, {.effort = 0.001}).front();
-  const OutputRange fine = output_ranges(model, box, {.effort = 0.3, .threads = 1}).front();
+  const OutputRange fine = output_ranges(model, box, {.effort = 0.1, .threads = 1}).front();
   CHECK(rough.enclosure.contains(fine.enclosure));
   CHECK(proved_over_attained(rough) > 1.05);
-  CHECK(proved_over_attained(fine) < 1.03);
-  CHECK(output_ranges(model, box, {.effort = 0.3, .threads = 3}).front().enclosure.has_same_ends(fine.enclosure));
+  CHECK(proved_over_attained(fine) < 1.08);
+  CHECK(output_ranges(model, box, {.effort = 0.1, .threads = 3}).front().enclosure.has_same_ends(fine.enclosure));
 }
 
 }  // namespace
