@@ -56,13 +56,11 @@ Lemma sums_entropy (D D' : (nat -> R) -> Prop) F eps y l :
   entropy_le D F eps y -> (forall I x, In I l -> D' x -> D (restrict x I)) ->
   entropy_le D' (sums F l) (sum l (fun _ => eps)) (sum l (fun _ => y)).
 Proof.
-  intros Cover. induction l as [|I l IH]; intros Stay; simpl in *.
-  - apply entropy_single; [lra|]. intros f x (part & _ & ->) _. apply Rabs_le. simpl. lra.
-  - eapply (entropy_pair (fun g1 g2 x => g1 (restrict x I) + g2 x)); [apply Cover | auto |].
-    intros f (part & Parts & ->). simpl in *. exists (part I). eexists. repeat split; [auto | |].
-    + exists part. split; [auto | reflexivity].
-    + intros g1 g2 C1 C2 x Hx. pose proof (abs_between _ _ (C2 x Hx)).
-      pose proof (abs_between _ _ (C1 (restrict x I) ltac:(auto))). apply Rabs_le. lra.
+  intros Cover Stay. eapply (entropy_weaken D'); [| easy | | apply Rle_refl | apply Rle_refl].
+  - apply (entropy_sums D' l (fun I f => exists g, F g /\ f = fun x => g (restrict x I))).
+    intros I HI. apply (entropy_image (fun g x => g (restrict x I)) _ _ _ _ _ _ _ _ Cover); [lra|].
+    intros f (g & Hg & ->). exists g. split; [easy|]. intros g' Close x Hx. apply Close. auto.
+  - intros f (part & Parts & ->). exists (fun I x => part I (restrict x I)). split; eauto.
 Qed.
 
 Theorem lemma6 : statement.

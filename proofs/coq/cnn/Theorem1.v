@@ -12,8 +12,8 @@
      the paper's range, as a uniform weight is.
    - f need only be smooth on the cube. The a posteriori probability is [pooled s f] at every image.
    - L_n may be any real number, and "<= min over all classifiers" is written "for all g".
-   The proof takes the repaired route: [explicit_bound] in risk/Bound.v bounds the excess risk at
-   each n that meets (S1)-(S5). It cites nothing. *)
+   The proof takes the repaired route, through (S1)-(S5), and cites nothing. ExplicitBound.v has
+   the bound at one n, with no unnamed constant. *)
 From Squasher Require Import cnn.covering.Pooling cnn.covering.Logistic cnn.approximation.Example.
 From Squasher Require Import cnn.risk.Example cnn.risk.Bound cnn.risk.LargeN.
 
@@ -82,7 +82,7 @@ Proof.
   destruct (travel_facts c n Hc Hlog) as [Hr _], (ranges_positive c Hc).
   assert (0 <= first_range c n) by (unfold first_range; nonneg).
   assert (0 <= later_range c n) by (unfold later_range; nonneg).
-  apply explicit_bound; rewrite ?Subnets; auto; [unfold log_cover; nonneg|].
+  apply bound_from_cover; rewrite ?Subnets; auto; [unfold log_cover; nonneg|].
   apply Cover; auto using outer_total_positive; try lra. apply Rinv_0_lt_compat, lt_0_INR. lia.
 Qed.
 

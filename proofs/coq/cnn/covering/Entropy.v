@@ -105,3 +105,61 @@ Proof.
       apply power_le; try lra. apply clip_closer, Close, Hx. lia.
     + rewrite Rpower_mult, Rinv_r, Rpower_1; lra.
 Qed.
+
+(* Sums with one member from each of a list of classes. *)
+Definition sums_of {A T} (l : list A) (F : A -> (T -> R) -> Prop) (f : T -> R) :=
+  exists part, (forall a, In a l -> F a (part a)) /\ f = fun x => sum l (fun a => part a x).
+
+Lemma entropy_sums {A T} (D : T -> Prop) (l : list A) F eps y :
+  (forall a, In a l -> entropy_le D (F a) (eps a) (y a)) ->
+  entropy_le D (sums_of l F) (sum l eps) (sum l y).
+Proof.
+  induction l as [|a l IH]; intros Cover; simpl in *.
+  - apply entropy_single; [lra|]. intros f x (part & _ & ->) _. apply Rabs_le. simpl. lra.
+  - eapply (entropy_pair (fun g1 g2 x => g1 x + g2 x)); [apply Cover; auto | auto |].
+    intros f (part & Parts & ->). simpl in *. exists (part a), (fun x => sum l (fun a => part a x)).
+    repeat split; [auto | exists part; auto |]. intros g1 g2 C1 C2 x Hx.
+    generalize (abs_between _ _ (C1 x Hx)) (abs_between _ _ (C2 x Hx)). intros. apply Rabs_le. lra.
+Qed.
+
+(* The cube with the corner a and the side s lies in [0, 1]^d. *)
+Definition subcube d (a : nat -> R) s :=
+  0 < s <= 1 /\ forall i, (1 <= i <= d)%nat -> 0 <= a i <= 1 - s.
+
+(* [0, 1]^d, with the coordinates after the j-th cut to [a_i, a_i + s]. *)
+Definition slab d j (a : nat -> R) s (x : nat -> R) :=
+  in_cube d x /\ forall i, (j < i <= d)%nat -> a i <= x i <= a i + s.
+
+(* Covers of the m^d cells of side s = 1 / m make a cover of the cube. *)
+Lemma glue d m s F eps y : INR m * s = 1 ->
+  (forall a, subcube d a s -> entropy_le (slab d 0 a s) F eps y) ->
+  entropy_le (in_cube d) F eps (INR m ^ d * y).
+Proof.
+  intros Whole Cells. destruct m as [|m]; [simpl in Whole; lra|].
+  assert (Hs : 0 < s <= 1) by (pose proof (pos_INR m); rewrite S_INR in Whole; nra).
+  assert (Slabs : forall j a, (j <= d)%nat -> subcube d a s ->
+    entropy_le (slab d j a s) F eps (INR (S m) ^ j * y)).
+  { induction j as [|j IH]; intros a Hj Ha; [rewrite Rmult_1_l; auto|].
+    set (part lo hi x := slab d (S j) a s x /\ lo <= x (S j) <= hi).
+    assert (One : forall c, (c <= m)%nat ->
+      entropy_le (part (INR c * s) (INR (S c) * s)) F eps (INR (S m) ^ j * y)).
+    { intros c Hc%le_INR. pose proof (pos_INR c). rewrite S_INR in Whole.
+      eapply entropy_weaken; [apply (IH (update a (S j) (INR c * s))); [lia|] | | easy | lra | lra].
+      - split; [easy|]. intros i Hi. unfold update. destruct eq_dec; [nra | now apply Ha].
+      - intros x [[Cube Rest] Here]. rewrite S_INR in Here. split; [easy|]. intros i Hi.
+        unfold update. destruct eq_dec as [-> | ?]; [lra | apply Rest; lia]. }
+    assert (Row : forall c, (c <= m)%nat ->
+      entropy_le (part 0 (INR (S c) * s)) F eps (INR (S c) * (INR (S m) ^ j * y))).
+    { induction c as [|c IHc]; intros Hc.
+      { rewrite <- (Rmult_0_l s), (Rmult_1_l (_ * y)). now apply (One 0%nat). }
+      rewrite (S_INR (S c)) at 2. rewrite Rmult_plus_distr_r, Rmult_1_l.
+      apply (entropy_pair (fun g1 g2 x => if Rle_dec (x (S j)) (INR (S c) * s) then g1 x else g2 x)
+        _ _ _ _ _ _ _ _ _ _ _ (IHc ltac:(lia)) (One _ Hc)).
+      intros f Hf. exists f, f. repeat split; auto. intros g1 g2 C1 C2 x [Slab Here].
+      destruct Rle_dec; [apply C1 | apply C2]; (split; [easy | lra]). }
+    eapply entropy_weaken; [apply (Row m (le_n m)) | | easy | lra | cbn [pow]; lra].
+    intros x Slab. split; [easy|]. rewrite Whole. apply Slab. lia. }
+  eapply entropy_weaken; [apply (Slabs d (fun _ => 0) (le_n d)) | | easy | lra | lra].
+  - split; intros; lra.
+  - split; [easy | lia].
+Qed.

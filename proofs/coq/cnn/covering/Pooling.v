@@ -1,6 +1,19 @@
 (* Averaging over patches keeps a cover, so the size of the image does not matter. *)
 From Squasher Require Export cnn.model.Patches cnn.covering.Mixtures.
 
+Lemma pooled_entropy act s A B C eps y : valid s ->
+  entropy_le (in_cube (pixels s)) (mixtures act (pixels s) (hidden s) (depth s) A B C) eps y ->
+  entropy_le (is_image s) (networks act s A B C) eps y.
+Proof.
+  intros Hs Cover. apply (entropy_image (pooled s) _ _ _ _ _ _ _ _ Cover); [lra|].
+  intros f (w & Total & Inner_ & ->). eexists. split.
+  - exists (subnets s), (fun k => w (Outer k)), (block w).
+    split; [easy | split; [exact Inner_ | reflexivity]].
+  - intros g Close x Hx. unfold network. rewrite combination_pooled by easy.
+    unfold pooled. rewrite <- average_minus. apply average_bound; [apply corners_nonempty|].
+    intros p Hp. now apply Close, patch_in_cube.
+Qed.
+
 Theorem network_entropy act k kap L :
   (1 <= k)%nat -> (1 <= kap)%nat -> (1 <= L)%nat -> smooth_to k act ->
   exists c, 0 <= c /\ forall s A B C eps,
@@ -12,12 +25,7 @@ Proof.
   destruct (mixture_entropy act k (kap * kap) (2 * (kap * kap)) L)
     as (c & Hc & Cover); auto; [nia|].
   exists c. split; [easy|]. intros s A B C eps Hs <- <- HA HB HC Heps.
-  apply (entropy_image (pooled s) _ _ _ _ _ _ _ _ (Cover 0 1 A B C eps (Rle_refl 1) HA HB HC Heps)).
-  { rewrite Rmult_1_l. lra. }
-  intros f (w & Total & Inner_ & ->). eexists. split.
-  - exists (subnets s), (fun k => w (Outer k)), (block w).
-    split; [easy | split; [exact Inner_ | reflexivity]].
-  - intros g Close x Hx. unfold network. rewrite combination_pooled by easy.
-    unfold pooled. rewrite <- average_minus. apply average_bound; [apply corners_nonempty|].
-    intros p Hp. apply Close. intros i Hi. rewrite Rplus_0_l. now apply patch_in_cube.
+  apply pooled_entropy; [easy|].
+  eapply entropy_weaken; [apply (Cover 0 1 A B C eps); lra | | easy | lra | rewrite Rmult_1_l; lra].
+  intros z Hz i Hi%Hz. lra.
 Qed.

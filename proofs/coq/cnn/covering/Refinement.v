@@ -7,8 +7,7 @@ Section Refinement.
 Variables d q k : nat.
 Hypothesis Hd : (1 <= d)%nat.
 
-Definition subcube (a : nat -> R) s :=
-  0 < s <= 1 /\ forall i, (1 <= i <= d)%nat -> 0 <= a i <= 1 - s.
+Notation subcube := (subcube d).
 
 Definition flat (f : (nat -> R) -> R) :=
   bounded_on (in_cube d) f 2 /\
@@ -40,13 +39,9 @@ Proof.
     + apply near_exact, span_scal, polynomial_zoom; [|easy]. intros. now apply zoom_in_cube.
 Qed.
 
-(* The cube, with the coordinates after the m-th cut to [a_i, a_i + 1/2]. *)
-Definition slab m (a x : nat -> R) :=
-  in_cube d x /\ forall i, (m < i <= d)%nat -> a i <= x i <= a i + / 2.
-
 Lemma half_cube_entropy : exists y0, 0 <= y0 /\ forall eps y a,
   entropy_le (in_cube d) flat eps y -> subcube a (/ 2) ->
-  entropy_le (slab 0 a) flat ((/ 2) ^ k * eps) (y0 + y).
+  entropy_le (slab d 0 a (/ 2)) flat ((/ 2) ^ k * eps) (y0 + y).
 Proof.
   assert (Small : 0 < (/ 2) ^ k) by (apply pow_lt; lra).
   destruct (polynomial_net d q (2 + (/ 2) ^ k) _ Small) as (net & Inside & Cover).
@@ -68,26 +63,6 @@ Proof.
     right. f_equal. rewrite pow_inv. field. apply pow_nonzero. lra.
 Qed.
 
-Lemma glue F eps y : (forall a, subcube a (/ 2) -> entropy_le (slab 0 a) F eps y) ->
-  entropy_le (in_cube d) F eps (2 ^ d * y).
-Proof.
-  intros Halves.
-  assert (Slabs : forall m a, subcube a (/ 2) -> entropy_le (slab m a) F eps (2 ^ m * y)).
-  { induction m as [|m IH]; intros a Ha; [rewrite Rmult_1_l; auto|].
-    replace (2 ^ S m * y) with (2 ^ m * y + 2 ^ m * y) by (simpl; ring).
-    assert (Side : forall c, 0 <= c <= / 2 -> subcube (update a (S m) c) (/ 2)).
-    { intros c Hc. split; [lra|]. intros i Hi. unfold update.
-      destruct eq_dec; [lra | now apply Ha]. }
-    apply (entropy_pair (fun g1 g2 x => if Rle_dec (x (S m)) (/ 2) then g1 x else g2 x)
-      _ _ _ _ _ _ _ _ _ _ _ (IH _ (Side 0 ltac:(lra))) (IH _ (Side (/ 2) ltac:(lra)))).
-    intros f Hf. exists f, f. repeat split; auto. intros g1 g2 C1 C2 x [Cube Hx].
-    destruct Rle_dec; [apply C1 | apply C2]; (split; [easy|]); intros i Hi; unfold update;
-      (destruct eq_dec as [-> | ?]; [specialize (Cube (S m) ltac:(lia)); lra | apply Hx; lia]). }
-  eapply entropy_weaken; [apply (Slabs d (fun _ => 0)) | | easy | lra | lra].
-  - split; intros; lra.
-  - split; [easy | lia].
-Qed.
-
 Theorem flat_entropy : exists c, 0 <= c /\
   forall t, 0 < t -> entropy_le (in_cube d) flat (2 / t ^ k) (c * t ^ d).
 Proof.
@@ -97,8 +72,9 @@ Proof.
     entropy_le (in_cube d) flat (2 / (2 ^ J) ^ k) (2 * y0 * ((2 ^ J) ^ d - 1))).
   { induction J as [|J IH].
     - rewrite pow_O, !pow1. apply entropy_single; [lra|]. intros f x [Hf _] Hx%Hf. lra.
-    - eapply entropy_weaken; [apply glue; intros a; apply (Half _ _ a IH) | easy | easy | |];
-        cbn [pow]; rewrite Rpow_mult_distr; [|nra].
+    - eapply entropy_weaken;
+        [apply (glue d 2 (/ 2)); [simpl; lra | intros a; apply (Half _ _ a IH)] | easy | easy | |];
+        change (INR 2) with 2; cbn [pow]; rewrite Rpow_mult_distr; [|nra].
       unfold Rdiv. rewrite Rinv_mult, pow_inv. lra. }
   exists (2 * y0 * 2 ^ d). split; [nonneg|]. intros t Ht. assert (0 < t ^ k) by now apply pow_lt.
   assert (Scale : exists J, t <= 2 ^ J /\ (2 ^ J) ^ d - 1 <= 2 ^ d * t ^ d).

@@ -226,7 +226,7 @@ Proof.
     apply rest_small in Rate. unfold main. fold e. clear - Rate Envelope. lra.
 Qed.
 
-Theorem explicit_bound :
+Theorem bound_from_cover :
   error_probability s P X f Q first later (c4 c) n Ln tn - misclassification P eta (bayes eta)
   <= 2 * sqrt (U c n l log_N).
 Proof.
