@@ -184,11 +184,21 @@ class Examples:
             "c21": "c21 4 (3 / 4) 2 1",
         }
         tactic = "unfold first_range, later_range, U, approximation_error; rewrite ?Hn; by_intervals 240%positive"
+        # The cover behind log N has the Taylor order k and m cells on an axis. Coq confirms that m is enough.
+        k, m = 244, 21328160
+        total = f"(outer_total c n {levels} K)"
+        cover = (f"forall n K m, INR n = {n} -> INR K = {10 ** 200} -> INR m = {m} ->"
+                 f" lies_in {range_of(result['quantities']['log_N'])} (log_count 4 {total} (/ INR n) {k} m) /\\"
+                 " cells_needed 4 8 2 (first_range c n + travel c n) (later_range c n + travel c n)"
+                 f" {total} (/ INR n) {k} <= INR m")
+        by_values = ("intros n K m Hn HK Hm; unfold log_count, outer_total, first_range, later_range, travel;"
+                     " rewrite Hn, HK, Hm, binomial_product, (INR_IZR_INZ (_ - 1)); by_intervals 240%positive")
         return [
-            "From Squasher Require Import Enclose Formulas cnn.risk.Conditions.",
+            "From Squasher Require Import Enclose Formulas cnn.counting.Count cnn.risk.Conditions.",
             "Definition c := {| side := 2; layers := 2; c2 := 5; c3 := 7; c4 := 3; c5 := 1 / 4;",
             "  smooth_p := 3 / 4; smooth_C := 2 |}.",
             *quantity_goals(n, quantities, result["quantities"], tactic),
+            proved(cover, by_values),
         ]
 
 

@@ -4,7 +4,8 @@
    - The constants depend only on the activation, k, kappa and L: not on p, K_n or the size of
      the image (erratum N5). They are shown to exist, and are not computed.
    - (25) and (26) need not bound the biases. The paper's unused alpha is left out.
-   - k >= 1 and n >= 1, which the paper leaves unsaid.
+   - k >= 1, n >= 1 and L >= 2, which the paper leaves unsaid.
+   - "All derivatives up to order k" includes order 0: the activation itself is bounded.
    The proof covers in the supremum norm, and needs neither Lemma 6 nor a cited theorem. *)
 From Squasher Require Import cnn.covering.Pooling cnn.covering.Logistic.
 

@@ -5,6 +5,7 @@
      are shown to exist, and are not computed.
    - Layers count from 1 (model/Dense.v). Each subset may have any number K_n of subnets.
    - k, n and L are at least 1, which the paper leaves unsaid.
+   - "All derivatives up to order k" includes order 0: the activation itself is bounded.
    The paper cites this lemma. The proof here cites nothing, and covers in the supremum norm. *)
 From Squasher Require Import cnn.covering.Mixtures cnn.covering.Logistic.
 

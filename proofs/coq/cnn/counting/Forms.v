@@ -45,6 +45,15 @@ Proof.
     rewrite IHd, Nat.add_succ_comm. apply pascal. lia.
 Qed.
 
+Lemma binomial_product q d :
+  Binomial.C (q + d) d = product (seq 1 d) (fun i => (INR q + INR i) / INR i).
+Proof.
+  induction d as [|d IH]; [apply C_n_0|]. rewrite seq_S, product_app, <- IH. unfold Binomial.C.
+  rewrite !Nat.add_sub, Nat.add_succ_r, !fact_simpl, !mult_INR. cbn [product Nat.add].
+  rewrite !S_INR, plus_INR. pose proof (pos_INR d). field. repeat split; try apply INR_fact_neq_0.
+  lra.
+Qed.
+
 Definition centred d (u : nat -> R) := forall i, (1 <= i <= d)%nat -> Rabs (u i) <= 1.
 
 Lemma forms_small n : forall d m u, In m (forms d n) -> centred d u -> Rabs (m u) <= 1.
