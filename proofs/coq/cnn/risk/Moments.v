@@ -4,7 +4,7 @@ From Squasher Require Export cnn.risk.Estimate.
 Lemma hoeffding q t : 0 <= q <= 1 ->
   q * exp (t * (1 - q)) + (1 - q) * exp (t * (0 - q)) <= exp (t ^ 2 / 8).
 Proof.
-  intros Hq. set (m t := 1 - q + q * exp t).
+  intros Hq.
   assert (Pos : forall t, 0 < 1 - q + q * exp t) by (intros u; pose proof (exp_pos u); nra).
   set (tilted t := q * exp t / (1 - q + q * exp t)).
   assert (Near : forall t, Rabs (tilted t - q) <= / 4 * Rabs (t - 0)).
