@@ -106,6 +106,24 @@ class Lowering {
 
 }  // namespace
 
+std::optional<Shape> detail::dense_shape(const Graph& graph) {
+  std::vector<Layer> layers;
+  for (NodeId id = 1; id < graph.nodes().size(); ++id) {
+    if (graph[id].operands != std::vector{id - 1}) return std::nullopt;
+    const auto* affine = std::get_if<Affine>(&graph[id].operation);
+    const auto* activate = std::get_if<Activate>(&graph[id].operation);
+    if (affine != nullptr && affine->groups == 1 && affine->windows.axes.empty()) {
+      layers.push_back({affine->inputs, affine->neurons, Activation::identity});
+    } else if (activate != nullptr && activate->rule->kernel &&
+               std::holds_alternative<Affine>(graph[id - 1].operation)) {
+      layers.back().activation = *activate->rule->kernel;
+    } else {
+      return std::nullopt;
+    }
+  }
+  return layers.empty() ? std::nullopt : std::optional(Shape::multilayer(std::move(layers)));
+}
+
 std::vector<std::size_t> detail::places_in_graph(const Shape& shape, const Graph& graph) {
   std::vector<std::size_t> places;
   places.reserve(shape.weight_count());

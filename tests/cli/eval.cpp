@@ -168,3 +168,42 @@ TEST_CASE("eval and --test find the columns that a network was trained on") {
     CHECK(run_squasher({"eval", network, table, "--json"}).json()["risk"] == trained["risk"]);
   }
 }
+
+TEST_CASE("eval takes a classifier's class labels, and names its risk truthfully") {
+  const ScratchFolder folder;
+  const std::string model = "tests/data/onnx/torch_batch_norm.onnx";
+  const std::string classes = folder.write("c.csv", "0.5,1,-1,2\n0.5,1,-1,1\n0.5,1,-1,0\n");
+  const json printed = run_squasher({"eval", model, classes, "--jacobian", "--json"}).json();
+  Interval total;
+  Interval logits;
+  for (int k = 0; k < 3; ++k) {
+    total += exp(enclosure_of(printed["outputs"][k]));
+    logits += enclosure_of(printed["outputs"][k]);
+  }
+  CHECK(printed["loss"] == "cross-entropy");
+  CHECK(enclosure_of(printed["risk"]).overlaps(log(total) - logits / 3));
+  CHECK(has_digits(enclosure_of(printed["risk"]), 6));
+  CHECK(printed["misclassified"] == 2);
+  CHECK(printed["jacobian"].size() == 3 * 3 * 3);
+
+  const std::string one_hot = folder.write("h.csv", "0.5,1,-1,0,0,1\n");
+  CHECK_THAT(run_squasher({"eval", model, one_hot}).out, ContainsSubstring("mean squared error of the logits"));
+  CHECK_THAT(run_squasher({"eval", model, one_hot, "--loss", "cross-entropy"}).out,
+             ContainsSubstring("\ncross-entropy"));
+  check_refused(run_squasher({"eval", model, folder.write("b.csv", "0.5,1,-1,3\n")}), {"label 3", "classes 0 to 2"});
+}
+
+TEST_CASE("eval takes a network file whose subnets end in several channels") {
+  const ScratchFolder folder;
+  const std::string network = folder.write("n.json", R"({"format": "squasher-network", "version": 1,
+    "kind": "convolutional", "windows": [1, 1], "ridge": 0.5,
+    "subnets": [[{"filter": [[[[1, -2]]]], "bias": [0, 1]}]], "outer": [3, 4]})");
+  const json printed =
+      run_squasher({"eval", network, folder.write("d.csv", "1,0\n"), "--image", "1x1", "--gradient", "--json"}).json();
+  const Interval one(1, Bits{200});
+  const Interval output = 3 * sigmoid(one) + 4 * sigmoid(-one);
+  CHECK(enclosure_of(printed["outputs"][0]).contains(output));
+  CHECK(enclosure_of(printed["risk"]).contains(square(output) + Rational(25, 2)));
+  CHECK(enclosure_of(printed["gradient"]["outer"][1]).contains(2 * output * sigmoid(-one) + 4));
+  CHECK(enclosure_of(printed["gradient"]["subnets"][0][0]["bias"][1]).contains(8 * output * sigmoid_slope(one)));
+}

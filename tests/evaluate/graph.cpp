@@ -131,7 +131,8 @@ TEST_CASE("labels that are no classes are refused") {
 }
 
 TEST_CASE("a graph's precision rises where a sample needs it, and no tail underflows") {
-  const Graph graph = one_layer({"-1/3", "1"}, false);
+  Graph graph = one_layer({"-1/3", "1"});
+  graph.add(Rearrangement{{{0, 0}}}, {1});  // So that it is no job for the tile kernel.
   const Enclosures result =
       enclose(graph, Samples<Exact>{exact_list({"1", "0.3333333333333333333333333333333333333333"})});
   CHECK(result.outputs[1].contains(Rational(-1, 3) * pow(Rational(10), -40)));
@@ -141,6 +142,14 @@ TEST_CASE("a graph's precision rises where a sample needs it, and no tail underf
   const Enclosures tail = enclose(one_layer({"0", "1"}, true), Samples<double>{{-1e6}}, {.jacobian = true});
   CHECK(tail.jacobian[0].overlaps(sigmoid_slope(Interval(-1e6, bits))));
   CHECK(has_digits(tail.jacobian[0], 6));
+}
+
+TEST_CASE("where a maximum ties, the Jacobian holds both slopes and the precision stops rising") {
+  Graph graph(2);
+  graph.add(Maximum{1, {{{2, 1, 2}}}}, {0});
+  const Enclosures result = enclose(graph, Samples<Exact>{exact_list({"1/3", "1/3"})}, {.jacobian = true});
+  for (const Interval& slope : result.jacobian) CHECK(slope.contains(Interval(0.0, 1.0)));
+  CHECK(result.bits == Bits{128});
 }
 
 TEST_CASE("a graph's enclosures do not depend on the thread count") {

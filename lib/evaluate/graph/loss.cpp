@@ -19,7 +19,7 @@ bool ends_in_binary_pair(const Graph& graph) {
   const Node& last = graph[graph.output_node()];
   const auto* affine = std::get_if<Affine>(&last.operation);
   if (affine == nullptr || last.size != 2 || affine->input_size() != 1 || affine->weight_count() != 4) return false;
-  const NumberSpan weights = std::visit([](const auto& held) { return NumberSpan(std::span(held)); }, graph.weights());
+  const NumberSpan weights = weights_of(graph);
   std::size_t next = affine->first_weight;
   const auto next_is = [&](int value) { return (interval_at(weights, next++, default_precision) - value).is_zero(); };
   return is_sigmoid(graph[last.operands[0]]) && affine->windows.is_pointwise() &&

@@ -8,6 +8,10 @@
 
 namespace squasher::detail {
 
+[[nodiscard]] inline NumberSpan weights_of(const Graph& graph) {
+  return std::visit([](const auto& weights) { return NumberSpan(std::span(weights)); }, graph.weights());
+}
+
 enum class LossForm {
   squared,
   /// The outputs are the logits of a softmax.

@@ -52,9 +52,19 @@ Term Builder::constant(const Coefficient& number) {
 }
 
 Tensor Builder::constants(const Dims& dims, std::span<const double> numbers) {
+  charge(2 * numbers.size());
   Tensor tensor{dims, Terms(numbers.size())};
+  auto next = static_cast<Id>(numbers_.size());
   for (std::size_t i = 0; i < numbers.size(); ++i) {
-    tensor.terms[i] = i > 0 && numbers[i] == numbers[i - 1] ? tensor.terms[i - 1] : constant(numbers[i]);
+    if (i > 0 && numbers[i] == numbers[i - 1]) {
+      tensor.terms[i] = tensor.terms[i - 1];
+    } else if (std::isnormal(numbers[i])) {  // Nearly all weights, without a copy on the way.
+      tensor.terms[i].unit = next++;
+      numbers_.emplace_back(numbers[i]);
+    } else {
+      tensor.terms[i] = constant(numbers[i]);
+      next = static_cast<Id>(numbers_.size());
+    }
   }
   return tensor;
 }

@@ -342,8 +342,11 @@ class Emission {
     all.reserve(graph_.weight_count());
     for (Weights& weights : weights_) {
       for (std::size_t i = 0; i < weights.size(); ++i) {
-        const bool repeats = i > 0 && !weights[i].is_double() && weights[i].is(weights[i - 1]);
-        all.push_back(repeats ? all.back() : (weights[i].*convert)());
+        if (std::same_as<T, Exact> && weights[i].is_double()) {
+          all.emplace_back(weights[i].to_double());
+        } else {
+          all.push_back(i > 0 && weights[i].is(weights[i - 1]) ? all.back() : (weights[i].*convert)());
+        }
       }
       weights = Weights();
     }
