@@ -8,8 +8,6 @@ namespace squasher::onnx_import {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-/// Work is counted in terms. A line or a long number takes the room and the time of many.
-constexpr std::size_t long_number_work = 32;
 constexpr std::size_t free_work = std::size_t{1} << 26;
 /// The numbers that the windows of one group read, which an evaluation holds at once.
 constexpr std::size_t max_patch_size = std::size_t{1} << 26;

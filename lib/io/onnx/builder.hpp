@@ -19,6 +19,9 @@ struct Step {
   std::vector<Coefficient> weights = {};
 };
 
+/// Work is counted in terms. A line or a long number takes the room and the time of many.
+inline constexpr std::size_t long_number_work = 32;
+
 /// The units of a step, in order.
 [[nodiscard]] Terms units_of(Id step, std::size_t size);
 

@@ -131,8 +131,10 @@ class Folding {
     });
     for (std::size_t id = 0; id < steps_.size(); ++id) {
       for (std::size_t row = 0; row < shared[id].size(); ++row) {
-        map_row(row_of(steps_[id].weights, std::get<Affine>(steps_[id].operation), row),
-                builder_.line_from(0, shared[id][row].value_or(0)));
+        const Affine& affine = std::get<Affine>(steps_[id].operation);
+        const Line line = builder_.line_from(0, shared[id][row].value_or(0));
+        if (!line.scale.is(1)) builder_.charge(long_number_work * affine.row_size());
+        map_row(row_of(steps_[id].weights, affine, row), line);
       }
     }
     std::map<std::pair<Id, Id>, Id> rests;
@@ -190,6 +192,7 @@ class Folding {
     if (!shifts.is_exact()) {
       for (Line& line : lines) line = {line.scale.enclosed(), line.shift.enclosed()};
     }
+    builder_.charge(long_number_work * affine.weight_count());
     const std::size_t taps = affine.windows.taps();
     for (std::size_t index = 0; index < affine.rows(); ++index) {
       const std::span<Coefficient> row = row_of(step.weights, affine, index);
