@@ -255,6 +255,9 @@ constexpr std::array table = {
 
     onnx("Sin", smooth("sin", []<Argument T>(const T& z, Parameters) { return Activated<T>{sin(z), cos(z)}; },
            [](double lower, double upper, Parameters) { return quarter_turns(lower, upper, 0); })),
+
+    onnx("Cos", smooth("cos", []<Argument T>(const T& z, Parameters) { return Activated<T>{cos(z), -sin(z)}; },
+           [](double lower, double upper, Parameters) { return quarter_turns(lower, upper, 1); })),
 };
 // clang-format on
 

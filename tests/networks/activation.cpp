@@ -32,6 +32,7 @@ const std::map<std::string_view, double (*)(double)> definitions = {
     {"erf", [](double z) { return std::erf(z); }},
     {"square", [](double z) { return z * z; }},
     {"sin", [](double z) { return std::sin(z); }},
+    {"cos", [](double z) { return std::cos(z); }},
     {"exp", [](double z) { return std::exp(z); }},
 };
 
