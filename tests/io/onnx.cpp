@@ -292,7 +292,7 @@ TEST_CASE("a small file cannot ask for much memory") {
   CHECK_REFUSED(parse_onnx(model_bytes({1, (1 << 24) + 1}, relu)), "more than 16777216 numbers");
   CHECK_REFUSED(
       parse_onnx(model_bytes({1, 1, 1 << 14}, node("MaxPool", "x", 'y', attribute("kernel_shape", "ints: 8192")))),
-      "more than 2^26");
+      "more than 67108864");
   const std::string many_copies =
       integers("s", "1", "1048576") + node("Expand", "xs", 'a') + node("Concat", std::string(100, 'a'), 'y');
   CHECK_REFUSED(parse_onnx(model_bytes({1}, many_copies)), "far more numbers than the file holds");

@@ -1,5 +1,7 @@
 #include "io/onnx/builder.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
@@ -8,14 +10,15 @@ namespace squasher::onnx_import {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr std::size_t free_work = std::size_t{1} << 26;
+constexpr std::size_t free_work = 4 * max_numbers;
 /// The numbers that the windows of one group read, which an evaluation holds at once.
-constexpr std::size_t max_patch_size = std::size_t{1} << 26;
+constexpr std::size_t max_patch_size = 4 * max_numbers;
 
 void check_patch_size(std::size_t channels, const Windows& windows) {
   auto size = static_cast<double>(channels);
   for (const WindowAxis& axis : windows.axes) size *= static_cast<double>(axis.taps * axis.outputs);
-  if (size > max_patch_size) throw InputError("its windows read more than 2^26 numbers in all");
+  if (size > max_patch_size)
+    throw InputError(fmt::format("its windows read more than {} numbers in all", max_patch_size));
 }
 
 bool is_one_whole_window(const WindowAxis& axis) {

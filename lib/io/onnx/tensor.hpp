@@ -14,7 +14,11 @@ namespace squasher::onnx_import {
 
 inline constexpr std::size_t max_rank = 16;
 /// In one tensor, and in all the tensors of a file together.
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION  // Instrumented, one tensor of the full size takes half a minute.
+inline constexpr std::size_t max_numbers = std::size_t{1} << 14;
+#else
 inline constexpr std::size_t max_numbers = std::size_t{1} << 24;
+#endif
 
 using Dims = std::vector<std::size_t>;
 using Integers = std::vector<std::int64_t>;

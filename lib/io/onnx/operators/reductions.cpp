@@ -61,7 +61,7 @@ Tensor row_log_sum_exps(Builder& builder, const Tensor& x) {
 Tensor reduced(Builder& builder, const Tensor& x, const std::vector<bool>& marks, Reduce reduce) {
   if (x.size() == 0) throw InputError("its input is empty");
   Dims order = counting(0, x.rank());
-  std::ranges::stable_partition(order, [&](std::size_t axis) { return !marks[axis]; });
+  std::stable_partition(order.begin(), order.end(), [&](std::size_t axis) { return !marks[axis]; });
   Dims dims = x.dims;
   for (std::size_t axis = 0; axis < x.rank(); ++axis) dims[axis] = marks[axis] ? 1 : dims[axis];
   const std::size_t rows = element_count(dims);
