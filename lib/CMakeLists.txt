@@ -30,7 +30,8 @@ target_link_libraries(squasher PUBLIC squasher::fixed squasher::MPFR squasher::G
                                PRIVATE hwy::hwy TBB::tbb $<BUILD_INTERFACE:squasher::RANDOM123>
                                        $<BUILD_INTERFACE:squasher::PEGTL>)
 # Instrumenting the unrolled limb products takes many minutes. Sanitizers see the same code on single numbers.
-set_source_files_properties(evaluate/kernels/floating_kernels.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+set_source_files_properties(evaluate/kernels/floating_kernels.cpp evaluate/kernels/far_kernels.cpp
+                            PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 # ThreadSanitizer would take oneTBB's own hand-overs for races. This file tells it the order instead.
 set_source_files_properties(evaluate/threads.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 set_source_files_properties(regions/relaxed_graph.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)

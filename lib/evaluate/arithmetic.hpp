@@ -9,8 +9,8 @@
 
 namespace squasher::detail {
 
-/// What exponents a scalar holds: a double's, the wide and long balls' own, or any.
-enum class Range { narrow, wide, unbounded };
+/// What exponents a scalar holds: a double's, the wide and long balls' own, those of several limbs, or any.
+enum class Range { narrow, wide, far, unbounded };
 
 struct Arithmetic {
   static constexpr int ball_bits = 53;
@@ -18,6 +18,9 @@ struct Arithmetic {
 
   int bits = ball_bits;
   Range range = Range::narrow;
+
+  /// At 53 bits the far range is SteepBall's, whose pre-activations have more.
+  [[nodiscard]] int working_bits() const { return range == Range::far ? std::max(bits, 128) : bits; }
 
   /// The cheapest one with at least these.
   [[nodiscard]] static Arithmetic with(double bits, Range range);

@@ -2,9 +2,12 @@
 
 #include <numeric>
 
+#include "evaluate/kernels/far_packs.hpp"
 #include "evaluate/scalar_choice.hpp"
-#include "squasher/evaluate/evaluator.hpp"
+#include "scalars/ball/big/big_ball.hpp"
 #include "squasher/scalars/convert.hpp"
+
+extern template class squasher::Evaluator<squasher::BigBall>;
 
 namespace squasher::detail {
 namespace {
@@ -18,6 +21,15 @@ struct Reader {
   const Problem& problem;
   Bits bits;
 
+  template <EnclosableNumber Number>
+  [[nodiscard]] T read(const Number& number) const {
+    if constexpr (std::same_as<T, BigBall>) {
+      return {number, bits};
+    } else {
+      return convert<T>(number, bits);
+    }
+  }
+
   /// Writes the chosen rows of a table that starts at `offset`, and returns the end of what it wrote.
   T* write(T* to, const NumberSpan& table, std::size_t offset, std::size_t width, IndexSpan rows) const {
     std::visit(
@@ -26,9 +38,9 @@ struct Reader {
             for (const auto& number : numbers.subspan(offset + row * width, width)) {
               // Built in its place, as in `append_made`.
               if constexpr (std::is_trivially_destructible_v<T>) {
-                new (to++) T(convert<T>(number, bits));
+                new (to++) T(read(number));
               } else {
-                *to++ = convert<T>(number, bits);
+                *to++ = read(number);
               }
             }
           }
@@ -42,8 +54,8 @@ struct Reader {
     std::vector<T> column(scales.empty() ? 0 : values.size() / scales.size());
     for (std::size_t i = 0; i < scales.size(); ++i) {
       const Bits spare(bits.value + 16);
-      const T factor = convert<T>(1 / scales[i].scale.to_interval(spare), bits);
-      std::fill(column.begin(), column.end(), convert<T>(-scales[i].offset, bits));
+      const T factor = read(1 / scales[i].scale.to_interval(spare));
+      std::fill(column.begin(), column.end(), read(-scales[i].offset));
       ArrayOps<T>::add_rows({.totals = column.data(),
                              .total_step = 1,
                              .values = {&values[i], scales.size(), 0},
@@ -100,6 +112,19 @@ struct Reader {
   }
 };
 
+/// `with_scalar`, and the scalars that only tiles run on.
+auto with_tile_scalar(const Shape& shape, Arithmetic arithmetic, auto work) {
+  if (arithmetic.range == Range::wide && arithmetic.bits > Arithmetic::longest_ball_bits) return work(BigBall());
+  if (arithmetic.range == Range::far) {
+    // SteepBall needs a sigmoid after every layer.
+    if (arithmetic.bits <= 53 && shape.kind() != NetworkKind::multilayer) return work(SteepBall());
+    if (arithmetic.bits <= 128) return work(FarBall<128>());
+    if (arithmetic.bits <= 256) return work(FarBall<256>());
+    if (arithmetic.bits <= 1024) return work(FarBall<1024>());
+  }
+  return with_scalar(arithmetic, work);
+}
+
 }  // namespace
 
 Indices all_indices(std::size_t count) {
@@ -113,7 +138,7 @@ Interval interval_at(const NumberSpan& numbers, std::size_t index, Bits bits) {
 }
 
 Enclosures Backend::whole(Arithmetic arithmetic, std::size_t samples, bool gradient) const {
-  return with_scalar(arithmetic, [&]<FieldScalar T>(const T& /*scalar*/) {
+  return with_tile_scalar(problem.shape, arithmetic, [&]<FieldScalar T>(const T& /*scalar*/) {
     const Reader<T> read = {problem, Bits(arithmetic.bits)};
     const Indices all_samples = all_indices(samples);
     const std::vector<T> weights = read.weights(all_indices(problem.shape.subnets()), true);
@@ -138,7 +163,7 @@ Enclosures Backend::whole(Arithmetic arithmetic, std::size_t samples, bool gradi
 }
 
 std::vector<Interval> Backend::outputs(Arithmetic arithmetic, const Indices& subnets, const Indices& samples) const {
-  return with_scalar(arithmetic, [&]<FieldScalar T>(const T& /*scalar*/) {
+  return with_tile_scalar(problem.shape, arithmetic, [&]<FieldScalar T>(const T& /*scalar*/) {
     const Reader<T> read = {problem, Bits(arithmetic.bits)};
     std::vector<T> values(samples.size() * problem.shape.outputs());
     read.evaluator(subnets.size(), threads).outputs(read.weights(subnets, false), read.inputs(samples), values);
@@ -148,7 +173,7 @@ std::vector<Interval> Backend::outputs(Arithmetic arithmetic, const Indices& sub
 
 std::vector<Interval> Backend::gradient(Arithmetic arithmetic, const Indices& subnets, const Indices& samples,
                                         std::span<const Interval> output_weights) const {
-  return with_scalar(arithmetic, [&]<FieldScalar T>(const T& /*scalar*/) {
+  return with_tile_scalar(problem.shape, arithmetic, [&]<FieldScalar T>(const T& /*scalar*/) {
     const Reader<T> read = {problem, Bits(arithmetic.bits)};
     const std::vector<T> weights = read.weights(subnets, false);
     std::vector<T> derivatives(weights.size());

@@ -55,7 +55,7 @@ class Refinement {
     // An output does not mind saturated sigmoids, and Ball takes them at any size, so it is always worth a try.
     const bool all_in_balls = estimate_.base.range == Range::narrow && !estimate_.has_boxes();
     const auto cheapest = [&](Arithmetic guess) {
-      return all_in_balls || guess.range != Range::unbounded ? estimate_.base : guess;
+      return all_in_balls || guess.range < Range::far ? estimate_.base : guess;
     };
     std::vector<Arithmetic> subnets = estimate_.subnets;
     if (!wants_gradient_) {
@@ -215,7 +215,7 @@ class Refinement {
   }
 
   Arithmetic use(Arithmetic arithmetic) {
-    bits_ = std::max(bits_, Bits(arithmetic.bits));
+    bits_ = std::max(bits_, Bits(arithmetic.working_bits()));
     return arithmetic;
   }
 

@@ -18,10 +18,10 @@ class Escalation {
   [[nodiscard]] Arithmetic after(const Interval& value, Arithmetic used) const {
     if (is_good(value)) return used;
     if (used.range != Range::unbounded && left_range(value, used.range)) {
-      return {used.bits, used.range == Range::narrow ? Range::wide : Range::unbounded};
+      return {used.bits, static_cast<Range>(static_cast<int>(used.range) + 1)};
     }
     if (accuracy_.is_fixed() || used.bits >= useful_bits_ + 32) return used;
-    return Arithmetic::with(used.bits + 1, used.range);
+    return Arithmetic::with(2.0 * used.bits, used.range);
   }
 
   /// Whether `work` multiply-adds in this arithmetic are within the limit that `enclose` documents.
@@ -37,9 +37,11 @@ class Escalation {
     return value.relative_accuracy_bits() >= accuracy_.wanted_bits() / 2;
   }
 
-  [[nodiscard]] static bool left_range(const Interval& value, Range range) {
+  [[nodiscard]] bool left_range(const Interval& value, Range range) const {
     // A ball's least radius, times a large weight, can drown a value that is not tiny itself.
     if (!value.is_finite() || (range == Range::narrow && value.contains_zero())) return true;
+    // The far exponents grow with the precision, if that may rise.
+    if (range == Range::far && !(accuracy_.is_fixed() && value.contains_zero())) return false;
     return value.binary_exponent() < (range == Range::narrow ? -800 : -(std::int64_t{1} << 38));
   }
 

@@ -87,12 +87,20 @@ class TunedRunner final : public TileRunner<T> {
     run(tile);
   }
 
+  static Interval all_bits_of(const T& value) {
+    if constexpr (requires { ends_of(value); }) {
+      return ends_of(value);
+    } else {
+      return value.to_interval();
+    }
+  }
+
   void run_in_intervals(const Tile<T>& tile) {
     std::vector<std::vector<Interval>> arrays;
     const auto read = [&](const T* values, std::size_t count) -> const Interval* {
       if (values == nullptr) return nullptr;
       std::vector<Interval>& array = arrays.emplace_back(count);
-      std::transform(values, values + count, array.begin(), [](const T& value) { return value.to_interval(); });
+      std::transform(values, values + count, array.begin(), all_bits_of);
       return array.data();
     };
     std::vector<Interval> outputs(tile.has_outputs() ? tile.output_count() : 0);

@@ -35,8 +35,10 @@ struct Row {
   bool gradient = true;
   Via via = Via::evaluator;
   std::size_t image = 0;
-  /// Weights up to 10^30, whose tails no ball's exponent holds.
-  bool beyond_balls = false;
+  /// Weights up to 10^30.
+  bool huge = false;
+  /// Unless it is 0, weights up to n^4. The program then asks for 6 digits, and `bits` is the peer's precision.
+  double n = 0;
 
   [[nodiscard]] Shape shape() const {
     switch (subnet) {
@@ -53,7 +55,12 @@ struct Row {
     }
   }
   [[nodiscard]] Workload workload() const {
-    return random_workload(shape(), samples, beyond_balls ? 1e30 : extreme ? std::pow(64.0, 4) : 2, {image, image});
+    return random_workload(shape(), samples,
+                           n > 0     ? std::pow(n, 4)
+                           : huge    ? 1e30
+                           : extreme ? std::pow(64.0, 4)
+                                     : 2,
+                           {image, image});
   }
   /// (subnet, sample) or (subnet, patch) pairs.
   [[nodiscard]] double pairs() const { return subnets * samples * (image > 0 ? (image - 2.0) * (image - 2.0) : 1.0); }
@@ -61,9 +68,10 @@ struct Row {
     constexpr const char* shapes[] = {"2-4-4-1", "1-2-1", "10-20-1", "3-7-7-7-7-1", "CNN 9-18-1"};
     constexpr const char* vias[] = {"Evaluator", "own arrays", "enclose", "program"};
     return fmt::format("| {} | {} | {} | {} x {}{} | {} | {} |", shapes[static_cast<int>(subnet)],
-                       beyond_balls ? "W3"
-                       : extreme    ? "W2"
-                                    : "W1",
+                       n > 0     ? fmt::format("{:.0f}^4", n)
+                       : huge    ? "W3"
+                       : extreme ? "W2"
+                                 : "W1",
                        bits > 0 ? std::to_string(bits) : "double", subnets, samples,
                        image > 0 ? fmt::format(" of {0}x{0}", image) : "", gradient ? "gradient" : "value",
                        vias[static_cast<int>(via)]);
@@ -96,7 +104,16 @@ std::vector<Row> table() {
                       true, Via::program});
     }
   }
-  for (const int bits : {2048, 8192}) rows.push_back({Subnet::usual, false, bits, 8, 16, true, Via::enclose});
+  for (const int bits : {1280, 2048, 4096, 8192}) {
+    rows.push_back({Subnet::usual, false, bits, 8, 16, true, Via::enclose});
+    rows.push_back({Subnet::usual, false, bits, 1, 1, true, Via::enclose});
+  }
+  for (const double n : {340.0, 1500.0, 7000.0, 2e5, 1e6}) {
+    // The peer gets the bits of the largest pre-activation and of 6 digits, and 5 to spare.
+    const auto bits = static_cast<int>(4 * std::log2(n) + 2 + 20 + 5);
+    rows.push_back({Subnet::usual, false, bits, 256, std::min<std::size_t>(std::lround(n), 1500), true, Via::program, 0,
+                    false, n});
+  }
   rows.push_back({Subnet::usual, false, 128, 32, 32, true, Via::enclose, 0, true});
   rows.push_back({Subnet::usual, false, 53, 100'000, 64});
   rows.push_back({Subnet::patches, false, 53, 64, 64, true, Via::evaluator, 28});
@@ -224,7 +241,7 @@ Measured measure_program(const Row& row) {
                                     folder.path("data"),
                                     "--json",
                                     "--threads=1",
-                                    fmt::format("--bits={}", row.bits)};
+                                    row.n > 0 ? "--digits=6" : fmt::format("--bits={}", row.bits)};
   if (row.gradient) words.emplace_back("--gradient");
   if (row.image > 0) words.push_back(fmt::format("--image={0}x{0}", row.image));
   double best = INFINITY;
@@ -242,6 +259,12 @@ std::string width_text(double log_width) {
   return fmt::format("{:.1f}e{}", std::pow(10, log_width * std::log10(2.0) - exponent), exponent);
 }
 
+/// The best target, unless that is AVX2, and AVX2.
+std::array<std::int64_t, 2> column_targets() {
+  const std::int64_t best = simd_targets().front();
+  return {best == HWY_AVX2 ? 0 : best, HWY_AVX2};
+}
+
 void print(const Row& row) {
   // On a large job the peer gets a part, which only favours it. Widths are then of that part, for both.
   Row part = row;
@@ -252,7 +275,7 @@ void print(const Row& row) {
 
   std::string line = fmt::format("{} {:.0f} |", row.name(), peer.nanoseconds);
   Measured ours;
-  for (const std::int64_t target : {HWY_AVX3, HWY_AVX2}) {
+  for (const std::int64_t target : column_targets()) {
     const bool is_best = target == simd_targets().front();
     if ((hwy::SupportedTargets() & target) == 0 || (row.via == Via::program && !is_best)) {
       line += " | |";
@@ -294,7 +317,7 @@ int main(int argc, char** argv) {
     return std::all_of(argv + 1, argv + argc, [&](const char* part) { return name.find(part) != std::string::npos; });
   };
   fmt::print(
-      "| Subnet | Weights | Bits | Subnets x samples | Job | Through | Peer ns | AVX-512 ns | Ratio | AVX2 ns | Ratio "
+      "| Subnet | Weights | Bits | Subnets x samples | Job | Through | Peer ns | Best ns | Ratio | AVX2 ns | Ratio "
       "| Peer's width | Ours |\n|---|---|--:|---|---|---|--:|--:|--:|--:|--:|--:|--:|\n");
   for (const Row& row : table()) {
     if (wanted(row.name())) print(row);

@@ -59,7 +59,7 @@ def main(benchmark: str) -> None:
     table = subprocess.run([benchmark, "W1", "64 x 64 of 28x28"], check=True, capture_output=True, text=True).stdout
     for row in table.splitlines()[2:]:
         cells = [cell.strip() for cell in row.split("|")]
-        for target, ours in (("AVX-512", cells[8]), ("AVX2", cells[10])):
+        for target, ours in (("best target", cells[8]), ("AVX2", cells[10])):
             if ours:
                 scalar = "double" if cells[3] == "double" else "Ball"
                 print(f"{scalar}, {target}: {ours} ns, {peer / float(ours):.2f}x")

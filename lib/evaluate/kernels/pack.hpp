@@ -46,6 +46,10 @@ struct alignas(64) Pack {
   }
 };
 
+/// `Pack` for a template that takes any type.
+template <class T>
+using PackOf = Pack<T>;
+
 /// One arithmetic's array operations for one kind of CPU. They need a StandardFloatEnvironment.
 template <Packable T>
 struct PackKernels {

@@ -1,7 +1,8 @@
 #include "scalars/text/decimal_text.hpp"
 
+#include <fmt/compile.h>
+
 #include <array>
-#include <charconv>
 #include <cstdlib>
 #include <cstring>
 #include <optional>
@@ -13,7 +14,7 @@ namespace squasher::detail {
 namespace {
 
 /// What a layout needs besides its digits and the zeros before its point: sign, point, "e" and an exponent.
-constexpr std::size_t layout_room = 24;
+constexpr std::size_t layout_room = 48;
 
 /// Copies the digits; all digits are copied through a function of this kind.
 struct CopyExactly {
@@ -39,18 +40,18 @@ char* write_mantissa(char* out, std::string_view digits) {
   return out + 1;
 }
 
-template <class Copier>
-char* write_decimal(char* out, bool negative, std::string_view digits, std::int64_t exponent, int plain_below) {
+template <class Copier, class Exponent>
+char* write_decimal(char* out, bool negative, std::string_view digits, Exponent exponent, int plain_below) {
   *out = '-';
   out += negative ? 1 : 0;
   if (exponent < -4 || exponent >= plain_below) {
     out = write_mantissa<Copier>(out, digits);
-    return std::to_chars(out, out + 20, exponent).ptr;
+    return fmt::format_to(out, FMT_COMPILE("{}"), exponent);
   }
   if (exponent < 0) {
     std::fill_n(out, 5, '0');
     out[1] = '.';
-    return Copier::copy(out + 1 - exponent, digits);
+    return Copier::copy(out + 1 - static_cast<int>(exponent), digits);
   }
   const auto whole_digits = static_cast<std::size_t>(exponent + 1);
   if (digits.size() <= whole_digits) return std::fill_n(Copier::copy(out, digits), whole_digits - digits.size(), '0');
@@ -69,7 +70,8 @@ std::uint64_t eight_digits(std::uint64_t number) {
 }
 
 /// Appends a number of exactly `digits` digits, at most 18, as d.ddd * 10^exponent.
-void append_word(std::string& text, bool negative, std::uint64_t word, int digits, std::int64_t exponent) {
+template <class Exponent>
+void append_word(std::string& text, bool negative, std::uint64_t word, int digits, Exponent exponent) {
   constexpr std::uint64_t part = 100'000'000;
   const std::uint64_t top = word / (part * part);
   const std::array<std::uint64_t, 3> parts{top / 10 << 48 | top % 10 << 56, eight_digits(word / part % part),
@@ -87,20 +89,45 @@ void append_word(std::string& text, bool negative, std::uint64_t word, int digit
 constexpr int word_digits = 18;
 
 /// d.ddd * 10^exponent.
+template <class Exponent>
 struct WordDecimal {
   std::uint64_t word;
-  std::int64_t exponent;
+  Exponent exponent;
 };
 
-/// |x| to exactly `digits` digits, if word arithmetic can do it.
-[[gnu::always_inline]] inline std::optional<WordDecimal> round_to_word(const Endpoint& x, int digits, Round round) {
-  if (!is_word(x) || digits > word_digits || std::abs(x.fields.exponent) >> large_power_bits != 0) return std::nullopt;
-  const std::int64_t exponent = decimal_exponent_of_power_of_two(x.fields.exponent - 1);
-  const std::int64_t tens = digits - 1 - exponent;
-  const PowerOfTen power = std::abs(tens) <= power_table_reach ? small_power_of_ten(tens) : large_power_of_ten(tens);
+/// The exponent of a regular endpoint, unless it is too large for the powers of ten.
+std::optional<__int128_t> large_exponent_of(const Endpoint& x) {
+  if (!x.fields.big_exponent) return x.fields.exponent;
+  const std::uint64_t* words = limbs(x) + limb_count(x.fields.bits);
+  const std::int64_t count = std::abs(x.fields.exponent);
+  const DoubleWord size = DoubleWord{count > 1 ? words[1] : 0} << 64 | words[0];
+  if (count > 2 || size >> (large_power_bits - 1) != 0) return std::nullopt;
+  return static_cast<__int128_t>(size) * (x.fields.exponent < 0 ? -1 : 1);
+}
+
+bool has_usual_exponent(const Endpoint& x) { return !x.fields.big_exponent && std::abs(x.fields.exponent) >> 40 == 0; }
+
+/// |x| to exactly `digits` digits, if word arithmetic can do it. `Exponent` is one word for a usual exponent, or two.
+template <class Exponent>
+[[gnu::always_inline]] inline std::optional<WordDecimal<Exponent>> round_to_word(const Endpoint& x, int digits,
+                                                                                 Round round) {
+  if (x.fields.bits > max_word_bits || digits > word_digits) return std::nullopt;
+  Exponent binary_exponent = x.fields.exponent, exponent = 0;
+  if constexpr (std::same_as<Exponent, std::int64_t>) {
+    exponent = decimal_exponent_of_power_of_two(binary_exponent - 1);
+  } else {
+    const std::optional<Exponent> large = large_exponent_of(x);
+    if (!large) return std::nullopt;
+    binary_exponent = *large;
+    exponent = large_decimal_exponent(binary_exponent - 1);
+  }
+  const Exponent tens = digits - 1 - exponent;
+  const bool is_small = -power_table_reach <= tens && tens <= power_table_reach;
+  const PowerOfTen power = is_small ? small_power_of_ten(static_cast<std::int64_t>(tens)) : large_power_of_ten(tens);
   // |x| 10^tens = (high + t) / 2^shift, where t is the fraction in `low` plus at most the power's error.
-  const auto [high, low] = multiply(x.fields.limbs[0], power);
-  const auto shift = static_cast<int>(-power.exponent - x.fields.exponent);
+  const auto [high, low] = multiply(limbs(x)[0], power);
+  const auto shift =
+      static_cast<int>(0 - static_cast<std::uint64_t>(power.exponent) - static_cast<std::uint64_t>(binary_exponent));
   if (shift > 127 || (high + power.error) >> shift != high >> shift) return std::nullopt;
   const auto scaled = static_cast<std::uint64_t>(high >> shift);
   const bool has_fraction = (high << (128 - shift) | low | power.error) != 0;
@@ -112,7 +139,28 @@ struct WordDecimal {
   const std::uint64_t rounded = scaled + (up & static_cast<std::uint64_t>(has_fraction));
   const auto long_by_one = static_cast<std::size_t>(rounded >= word_power_of_ten(digits));
   const std::array<std::uint64_t, 2> word{rounded, (rounded + 9 * up) / 10};
-  return WordDecimal{word[long_by_one], exponent + static_cast<std::int64_t>(long_by_one)};
+  return WordDecimal<Exponent>{word[long_by_one], exponent + static_cast<Exponent>(long_by_one)};
+}
+
+template <class Exponent>
+bool append_rounded(std::string& text, const Endpoint& x, int digits, Round round) {
+  const auto decimal = round_to_word<Exponent>(x, digits, round);
+  if (decimal) append_word(text, sign(x) < 0, decimal->word, digits, decimal->exponent);
+  return decimal.has_value();
+}
+
+template <class Exponent>
+bool append_between(std::string& text, const Endpoint& near, const Endpoint& far, int digits) {
+  if (digits >= word_digits) return false;
+  const auto least = round_to_word<Exponent>(near, word_digits, Round::down);
+  const auto most = round_to_word<Exponent>(far, word_digits, Round::up);
+  if (!least || !most || least->exponent != most->exponent) return false;
+  const std::uint64_t unit = word_power_of_ten(word_digits - digits);
+  const std::uint64_t word = (least->word + most->word + unit) / (2 * unit);
+  if ((word - 1) * unit > least->word || (word + 1) * unit < most->word) return false;
+  const bool carried = word == word_power_of_ten(digits);
+  append_word(text, sign(near) < 0, carried ? word / 10 : word, digits, least->exponent + (carried ? 1 : 0));
+  return true;
 }
 
 }  // namespace
@@ -131,22 +179,13 @@ void append_decimal(std::string& text, bool negative, std::string_view digits, c
 }
 
 bool append_short(std::string& text, const Endpoint& x, int digits, Round round) {
-  const std::optional<WordDecimal> decimal = round_to_word(x, digits, round);
-  if (decimal) append_word(text, sign(x) < 0, decimal->word, digits, decimal->exponent);
-  return decimal.has_value();
+  return has_usual_exponent(x) ? append_rounded<std::int64_t>(text, x, digits, round)
+                               : append_rounded<__int128_t>(text, x, digits, round);
 }
 
 bool append_short_between(std::string& text, const Endpoint& near, const Endpoint& far, int digits) {
-  if (digits >= word_digits) return false;
-  const std::optional<WordDecimal> least = round_to_word(near, word_digits, Round::down);
-  const std::optional<WordDecimal> most = round_to_word(far, word_digits, Round::up);
-  if (!least || !most || least->exponent != most->exponent) return false;
-  const std::uint64_t unit = word_power_of_ten(word_digits - digits);
-  const std::uint64_t word = (least->word + most->word + unit) / (2 * unit);
-  if ((word - 1) * unit > least->word || (word + 1) * unit < most->word) return false;
-  const bool carried = word == word_power_of_ten(digits);
-  append_word(text, sign(near) < 0, carried ? word / 10 : word, digits, least->exponent + (carried ? 1 : 0));
-  return true;
+  return has_usual_exponent(near) && has_usual_exponent(far) ? append_between<std::int64_t>(text, near, far, digits)
+                                                             : append_between<__int128_t>(text, near, far, digits);
 }
 
 }  // namespace squasher::detail

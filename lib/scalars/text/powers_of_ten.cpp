@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "scalars/interval/endpoint_functions.hpp"
+#include "scalars/interval/rounder.hpp"
 
 namespace squasher::detail {
 namespace {
@@ -43,9 +43,21 @@ constexpr auto make_power_table() {
   return table;
 }
 
-PowerOfTen compute_power(std::int64_t n) {
-  const Endpoint below = times_power_of_ten(from_word(1), n, 128, Round::down);
-  return {DoubleWord{limbs(below)[1]} << 64 | limbs(below)[0], below.fields.exponent - 128, 2};
+/// base^(2^k) for each k. Rounded down to 320 bits, the last square still has over 190 right ones.
+std::array<PowerOfTen, large_power_bits> repeated_squares(bool of_a_tenth) {
+  constexpr int bits = 320;
+  Rounder rounder(bits);
+  Endpoint power = of_a_tenth ? rounder.divide(from_word(1), from_word(10), Round::down) : from_word(10);
+  std::array<PowerOfTen, large_power_bits> squares{};
+  for (PowerOfTen& square : squares) {
+    const int top = limb_count(power.fields.bits) - 1;
+    const Integer exponent = exponent_of(power) - 128;
+    const std::uint64_t size = mpz_getlimbn(exponent.gmp(), 0);
+    square = {DoubleWord{limbs(power)[top]} << 64 | (top > 0 ? limbs(power)[top - 1] : 0),
+              static_cast<std::int64_t>(exponent.sign() < 0 ? 0 - size : size), 2};
+    power = rounder.multiply(power, power, Round::down);
+  }
+  return squares;
 }
 
 /// The top half of a product. With the low limbs' carries left out it is short by less than 3.
@@ -58,25 +70,31 @@ DoubleWord high_product(DoubleWord a, DoubleWord b) {
 
 constexpr std::array<PowerOfTen, 2 * power_table_reach + 1> power_table = make_power_table();
 
-PowerOfTen large_power_of_ten(std::int64_t n) {
-  static const auto table = [] {
-    std::array<std::array<PowerOfTen, large_power_bits>, 2> powers{};
-    for (int k = 0; k < large_power_bits; ++k) {
-      powers[0][k] = compute_power(std::int64_t{1} << k);
-      powers[1][k] = compute_power(-(std::int64_t{1} << k));
+PowerOfTen large_power_of_ten(__int128_t n) {
+  static const std::array table = {repeated_squares(false), repeated_squares(true)};
+  const auto size = static_cast<DoubleWord>(n < 0 ? -n : n);
+  const auto low = static_cast<std::int64_t>(size % 256);
+  PowerOfTen power = small_power_of_ten(n < 0 ? -low : low);
+  auto exponent = static_cast<std::uint64_t>(power.exponent);
+  for (const int first_bit : {8, 64 + 8}) {
+    for (auto rest = static_cast<std::uint64_t>(size >> first_bit); rest != 0; rest &= rest - 1) {
+      const PowerOfTen& factor = table[n < 0 ? 1 : 0][first_bit + std::countr_zero(rest)];
+      const DoubleWord product = high_product(power.mantissa, factor.mantissa);
+      const int zeros = std::countl_zero(static_cast<std::uint64_t>(product >> 64));
+      power.mantissa = product << zeros;
+      exponent += static_cast<std::uint64_t>(factor.exponent) + 128 - zeros;
     }
-    return powers;
-  }();
-  PowerOfTen power = small_power_of_ten(n % 256);
-  for (auto rest = static_cast<std::uint64_t>(std::abs(n - n % 256)); rest != 0; rest &= rest - 1) {
-    const PowerOfTen& factor = table[n < 0 ? 1 : 0][std::countr_zero(rest)];
-    const DoubleWord product = high_product(power.mantissa, factor.mantissa);
-    const int zeros = std::countl_zero(static_cast<std::uint64_t>(product >> 64));
-    power = {product << zeros, power.exponent + factor.exponent + 128 - zeros, 0};
   }
-  // Each of at most 33 steps loses under 2^-126 with its factor and 2^-124 in the product: under 2^-118 in all.
-  power.error = 1024;
-  return power;
+  // Each of at most 113 steps loses under 2^-126 with its factor and 2^-124 in the product: under 2^-116 in all.
+  return {power.mantissa, static_cast<std::int64_t>(exponent), 4096};
+}
+
+__int128_t large_decimal_exponent(__int128_t e) {
+  constexpr DoubleWord log10_of_2 =
+      DoubleWord{0x4D104D427DE7FBCC} << 64 | 0x47C4ACD605BE48BC;  // Times 2^128, rounded down.
+  // In 128ths, and short by less than 4.
+  const auto size = static_cast<__int128_t>(high_product(static_cast<DoubleWord>(e < 0 ? -e : e) << 7, log10_of_2));
+  return (e < 0 ? -size - 4 : size) >> 7;
 }
 
 }  // namespace squasher::detail

@@ -21,9 +21,12 @@ extern const std::array<PowerOfTen, 2 * power_table_reach + 1> power_table;
 
 inline const PowerOfTen& small_power_of_ten(std::int64_t n) { return power_table[n + power_table_reach]; }
 
-/// For |n| < 2^large_power_bits.
-inline constexpr int large_power_bits = 40;
-PowerOfTen large_power_of_ten(std::int64_t n);
+/// For |n| < 2^large_power_bits. The binary exponent is right modulo 2^64.
+inline constexpr int large_power_bits = 120;
+PowerOfTen large_power_of_ten(__int128_t n);
+
+/// floor(e log10(2) - t) for some t in [0, 1/16), if |e| < 2^large_power_bits.
+__int128_t large_decimal_exponent(__int128_t e);
 
 /// word * mantissa / 2^64 = high + low / 2^64.
 struct WordTimesPower {

@@ -77,8 +77,8 @@ class Convolution {
           stage, first, count, [&](std::size_t tap, std::size_t pixel) { patches_[tap] = below[pixel]; },
           [&](std::size_t tap) { patches_[tap] = zero_; });
       const std::span<const Packed> patches(patches_.data(), stage.layers.front().inputs * count);
-      const std::span<Packed> top =
-          forward<Packed>(stage.layers, weights, patches, values_, gradient.empty() ? std::span<Packed>() : slopes_);
+      const std::span<Packed> top = forward<Packed, ForwardOps<Packed>>(
+          stage.layers, weights, patches, values_, gradient.empty() ? std::span<Packed>() : slopes_);
       if (pooled) {
         ArrayOps<Packed>::add_rows({.totals = &total_, .values = {top.data(), 0, 1}, .rows = 1, .terms = count});
       } else if (gradient.empty()) {

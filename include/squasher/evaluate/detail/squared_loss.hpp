@@ -12,13 +12,19 @@
 
 namespace squasher::detail {
 
+/// A scalar whose precision is set at run time.
+template <class T>
+concept HasOwnPrecision = std::constructible_from<T, Interval> && requires(const T& x) {
+  { x.precision() } -> std::same_as<Bits>;
+};
+
 /// 1 / denominator, as precise as `like`.
 template <FieldScalar T>
 [[nodiscard]] T reciprocal(std::size_t denominator, std::span<const T> like) {
-  if constexpr (std::same_as<T, Interval>) {
+  if constexpr (HasOwnPrecision<T>) {
     Bits bits = default_precision;
-    for (const Interval& number : like) bits = std::max(bits, number.precision());
-    return Interval(Rational(1, denominator), bits);
+    for (const T& number : like) bits = std::max(bits, number.precision());
+    return T(Interval(Rational(1, denominator), bits));
   } else {
     // A ball's division would make even an exact quotient cost time and width.
     if constexpr (has_simd_packs<T>) {
@@ -54,7 +60,7 @@ class SquaredLoss {
  public:
   /// Call first. `like` shows the precision.
   void set_sample_count(std::size_t samples, std::span<const T> like) {
-    if (samples == samples_ && !std::same_as<T, Interval>) return;
+    if (samples == samples_ && !HasOwnPrecision<T>) return;
     samples_ = samples;
     mean_factor_ = reciprocal<T>(samples, like);
     residual_factor_ = mean_factor_ + mean_factor_;

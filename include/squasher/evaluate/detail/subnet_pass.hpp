@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "squasher/evaluate/detail/convolution.hpp"
-#include "squasher/scalars/block_ops.hpp"
 
 namespace squasher::detail {
 
@@ -34,7 +33,7 @@ class SubnetPass {
       return tape.data();
     }
     const std::span<Packed> slopes = for_gradient ? tape.subspan(tape.size() / 2) : std::span<Packed>();
-    return squasher::forward<Packed, BlockOps<Packed>>(layers_, weights, inputs, tape, slopes).data();
+    return squasher::forward<Packed, ForwardOps<Packed>>(layers_, weights, inputs, tape, slopes).data();
   }
 
   /// Where the caller puts the loss's derivatives in the outputs of `count` samples, before `backward`.

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "squasher/networks/shape.hpp"
+#include "squasher/scalars/block_ops.hpp"
 
 namespace squasher {
 class Ball;
@@ -85,6 +86,10 @@ inline constexpr bool has_simd_packs<FloatingBall<Precision>> = true;
 /// The runner on SIMD packs, compiled in the library.
 template <FieldScalar T>
 requires has_simd_packs<T> std::unique_ptr<TileRunner<T>> make_tuned_runner();
+
+/// The operations of the forward pass, whose products are all pre-activations.
+template <class Packed>
+struct ForwardOps : BlockOps<Packed> {};
 
 /// totals[i] += terms[i].
 template <ArrayScalar T>

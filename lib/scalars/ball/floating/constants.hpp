@@ -62,4 +62,20 @@ constexpr double sigmoid_error(int n) { return exp_error(n) + 12; }
 constexpr double term_error(int n) { return 4 * n + 8; }
 
 }  // namespace limbs
+
+namespace far {
+
+/// From this exponent on, an argument is pulled in to between `pull` ln 2 and (`pull` + 1) ln 2.
+inline constexpr int long_exponent = 12;
+inline constexpr std::int64_t long_pull = 2048;
+inline constexpr int steep_exponent = 10;
+inline constexpr std::int64_t steep_pull = 128;
+/// What SteepBall's pulled argument loses in doubles.
+inline constexpr double steep_error = 0x1p-44;
+/// The tail of a far argument of SteepBall is below 2^-this.
+inline constexpr int steep_tail = 700;
+/// Pays for a rounding of the argument's radius, and for taking the tails to be exponentials.
+inline constexpr double inflation = 0x1p-40;
+
+}  // namespace far
 }  // namespace squasher::floating

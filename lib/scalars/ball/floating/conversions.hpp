@@ -63,19 +63,19 @@ FloatingBall<Precision> from_interval(const Interval& value) {
   }
 }
 
-/// Decimals with up to this many places are one product with a stored power of ten.
+/// Decimals with up to this many places, or zeros, are one product with a stored power of ten.
 inline constexpr int max_stored_places = 31;
 
 template <int Precision>
-const FloatingBall<Precision>& tenth_to_the(int places) {
+const FloatingBall<Precision>& ten_to_the(int exponent) {
   static const std::vector<FloatingBall<Precision>> powers = [] {
     std::vector<FloatingBall<Precision>> all;
-    for (int i = 0; i <= max_stored_places; ++i) {
-      all.emplace_back(Interval(Rational(1, pow(Integer(10), i)), Bits{FloatingBall<Precision>::midpoint_bits + 2}));
+    for (int i = -max_stored_places; i <= max_stored_places; ++i) {
+      all.emplace_back(Interval(pow(Rational(10), i), Bits{FloatingBall<Precision>::midpoint_bits + 2}));
     }
     return all;
   }();
-  return powers[places];
+  return powers[exponent + max_stored_places];
 }
 
 /// For a number that is no double.
@@ -88,12 +88,12 @@ FloatingBall<Precision> from_exact(const Exact& value) {
       return from_words<53>(nearest);
     }
   } else if (const auto decimal = ExactParts::decimal_of(value);
-             decimal && decimal->exponent <= 0 && decimal->exponent >= -max_stored_places) {
+             decimal && std::abs(decimal->exponent) <= max_stored_places) {
     const int zeros = std::countl_zero(decimal->significand);
     const std::array<std::uint64_t, 2> words = {0, decimal->significand << zeros};
     LongFormat<Precision> digits = {.header = Header::with(64 - zeros, 0), .sign = value.sign() < 0 ? -1 : 0};
     limbs::unpack(words, 128 - 2 * limbs::limb_bits, std::span(digits.digits).first(2));
-    return from_words<Precision>(digits) * tenth_to_the<Precision>(-decimal->exponent);
+    return from_words<Precision>(digits) * ten_to_the<Precision>(decimal->exponent);
   }
   return from_interval<Precision>(value.to_interval(Bits{FloatingBall<Precision>::midpoint_bits + 2}));
 }

@@ -44,7 +44,9 @@ ExpTables::ExpTables(int size) {
     append(taylor, coefficient, size);
     coefficient /= k;
   }
-  append(ln2, scaled_down(log(Interval(2, Bits{scale + limb_bits + 8})), scale + limb_bits), size + 1);
+  const Interval log_2 = log(Interval(2, Bits{scale + limb_bits + 8}));
+  append(ln2, scaled_down(log_2, scale + limb_bits), size + 1);
+  append(half_log2_e, scaled_down(1 / (2 * log_2), scale + limb_bits), size + 1);
 }
 
 }  // namespace squasher::floating::limbs

@@ -13,8 +13,8 @@ struct ExpTables {
   std::vector<std::int64_t> powers;
   /// Row k holds exp(-2^-52) / k!, for k < size.
   std::vector<std::int64_t> taylor;
-  /// With one more limb.
-  std::vector<std::int64_t> ln2;
+  /// These have one more limb.
+  std::vector<std::int64_t> ln2, half_log2_e;
 };
 
 /// Built on first use, in about a millisecond.

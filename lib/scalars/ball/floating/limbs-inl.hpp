@@ -17,6 +17,7 @@ namespace squasher::HWY_NAMESPACE::limbs {
 namespace {
 
 using namespace floating::limbs;
+namespace far = floating::far;
 
 /// Column d gets the high halves of all a[i] b[d - i], and column d + 1 their low halves. A few diagonals are summed
 /// side by side, so that no addition waits for the one before.

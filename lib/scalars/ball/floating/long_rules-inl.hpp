@@ -20,8 +20,11 @@ SQUASHER_RULE Float scale_down(Float x, Int shift) {
 
 /// A number is (+-limbs +- radius / unit) 2^exponent. Its sign word is 0 or -1. The fraction or the radius is at least
 /// 1/2, and the radius is at most 1.01.
-template <class Diagonal, int Size>
+template <class LimbDiagonal, int Size>
 struct LongRules {
+  using Diagonal = LimbDiagonal;
+  static constexpr int size = Size;
+  static constexpr int words = 3 + Size;
   /// The bounds hold in every mode.
   static constexpr bool rounds_toward_zero = Diagonal::rounds_toward_zero;
   static constexpr int max_terms = limbs::max_terms;
@@ -217,12 +220,12 @@ struct LongRules {
     state.z_radius = smaller(radius, Float(max_sigmoid_radius * unit));
     state.z_sign = load_sign(z);
     state.mark = choose(load_exponent(z) > exponent || radius > state.z_radius, Int(marked_exponent), Int(0));
-    Int size[Size + 1];
-    load_limbs(z, size);
-    size[Size] = Int(0);
-    shift_right<Size + 1>(size, shift);
-    state.k = reduce_by_ln2<Diagonal, Size>(exp_tables<Size>(), size);
-    copy<Size + 1>(size, state.reduced);
+    Int a[Size + 1];
+    load_limbs(z, a);
+    a[Size] = Int(0);
+    shift_right<Size + 1>(a, shift);
+    state.k = reduce_by_ln2<Diagonal, Size>(exp_tables<Size>(), a);
+    copy<Size + 1>(a, state.reduced);
   }
 
   SQUASHER_RULE static void exponentiate(SigmoidState& state) {

@@ -11,6 +11,7 @@
 #include <type_traits>
 #include <variant>
 
+#include "scalars/ball/floating/long_exponent-inl.hpp"
 #include "scalars/ball/floating/long_rules-inl.hpp"
 #include "scalars/ball/floating/wide_rules-inl.hpp"
 #include "scalars/float_environment.hpp"
@@ -25,12 +26,25 @@ using RulesFor =
     std::conditional_t<Precision == 53, wide::WideRules,
                        limbs::LongRules<Diagonal, FloatingBall<Precision>::midpoint_bits / limbs::limb_bits>>;
 
-/// `Stored` is what the arrays hold: the public scalar or a pack.
-template <class Rules, class Stored>
+template <class Rules>
+using EnvironmentOf = std::conditional_t<Rules::rounds_toward_zero, RoundingTowardZero, std::monostate>;
+
+/// The vectors that one word of a pack fills, or 1 for a single number.
+constexpr std::size_t parts_per_number = word_stride / 8 / Float::width;
+
+/// Where a run of lanes begins, counted through an array.
+template <class Stored>
+SQUASHER_RULE auto part_of(Stored* numbers, std::size_t index) {
+  using Byte = std::conditional_t<std::is_const_v<Stored>, const std::byte, std::byte>;
+  return reinterpret_cast<Byte*>(numbers + index / parts_per_number) + index % parts_per_number * Float::width * 8;
+}
+
+/// `Stored` is what the arrays hold: a scalar or a pack. The ball begins at its word `FirstWord`.
+template <class Rules, class Stored, int ExponentLimbs = 1, int FirstWord = 0>
 class FloatingLoops {
   static constexpr std::size_t max_terms = Rules::max_terms;
-  static constexpr std::size_t stored_lanes = word_stride / 8;
-  using Environment = std::conditional_t<Rules::rounds_toward_zero, RoundingTowardZero, std::monostate>;
+  using Environment = EnvironmentOf<Rules>;
+  using Scale = Exponent<ExponentLimbs, Rules::words>;
 
  public:
   // Each calls a function that is not inlined, so that no arithmetic moves across the change of environment.
@@ -60,11 +74,9 @@ class FloatingLoops {
   }
 
  private:
-  SQUASHER_RULE static std::byte* at(Stored* number, std::size_t lane) {
-    return reinterpret_cast<std::byte*>(number) + lane * sizeof(std::int64_t);
-  }
-  SQUASHER_RULE static const std::byte* at(const Stored* number, std::size_t lane) {
-    return reinterpret_cast<const std::byte*>(number) + lane * sizeof(std::int64_t);
+  template <class Number>
+  SQUASHER_RULE static auto at(Number* numbers, std::size_t part) {
+    return part_of(numbers, part) + FirstWord * word_stride;
   }
 
   /// The terms of one sum, in one run of lanes. Steps are in bytes.
@@ -77,32 +89,29 @@ class FloatingLoops {
     std::size_t count;
   };
 
-  /// A term's exponent, less twice `zero_exponent`.
-  template <bool Products>
-  SQUASHER_RULE static Int term_exponent(const std::byte* left, const std::byte* right) {
-    return exponent_word(left) + (Products ? exponent_word(right) : Int(-zero_exponent));
-  }
-
   template <bool Products>
   SQUASHER_RULE static void sum(const Terms& terms, std::byte* out) {
-    Int top = terms.start != nullptr ? term_exponent<false>(terms.start, nullptr) : Int(0);
+    Scale top = terms.start != nullptr ? Scale::template of_term<false>(terms.start, nullptr) : Scale::least();
     for (std::size_t j = 0; j < terms.count; ++j) {
-      top = larger_count(top,
-                         term_exponent<Products>(terms.left + j * terms.left_step, terms.right + j * terms.right_step));
+      top.raise_to(
+          Scale::template of_term<Products>(terms.left + j * terms.left_step, terms.right + j * terms.right_step));
     }
     typename Rules::Sum total;
     for (std::size_t j = 0; j < terms.count; ++j) {
       const std::byte* left = terms.left + j * terms.left_step;
       const std::byte* right = terms.right + j * terms.right_step;
+      const Int shift = top.above(Scale::template of_term<Products>(left, right));
       if constexpr (Products) {
-        total.add_product(left, right, top - term_exponent<true>(left, right));
+        total.add_product(left, right, shift);
       } else {
-        total.add(left, top - term_exponent<false>(left, nullptr));
+        total.add(left, shift);
       }
     }
     // The start comes last: a large running total then costs WideBall one rounding, not one per term.
-    if (terms.start != nullptr) total.add(terms.start, top - term_exponent<false>(terms.start, nullptr));
-    total.finish(top + 2 * zero_exponent, out);
+    if (terms.start != nullptr) total.add(terms.start, top.above(Scale::template of_term<false>(terms.start, nullptr)));
+    top.limbs[0] += 2 * zero_exponent;
+    total.finish(top.limbs[0], out);
+    top.settle(top.limbs[0], out);
   }
 
   /// A long sum goes in blocks, each of which starts from the total so far. Without `Products`, `right` is not read.
@@ -112,14 +121,14 @@ class FloatingLoops {
     for (std::size_t first = 0; first < job.terms; first += max_terms) {
       for (std::size_t i = 0; i < job.rows; ++i) {
         for (std::size_t k = 0; k < job.columns; ++k) {
-          for (std::size_t lane = 0; lane < stored_lanes; lane += Float::width) {
-            sum<Products>({.start = job.start.data != nullptr ? at(&job.start(i, k), lane) : nullptr,
-                           .left = at(&job.left(i, first), lane),
-                           .right = at(&job.right(first, k), lane),
+          for (std::size_t part = 0; part < parts_per_number; ++part) {
+            sum<Products>({.start = job.start.data != nullptr ? at(&job.start(i, k), part) : nullptr,
+                           .left = at(&job.left(i, first), part),
+                           .right = at(&job.right(first, k), part),
                            .left_step = job.left.column_step * sizeof(Stored),
                            .right_step = job.right.row_step * sizeof(Stored),
                            .count = std::min(job.terms - first, max_terms)},
-                          at(&job.out(i, k), lane));
+                          at(&job.out(i, k), part));
           }
         }
       }
@@ -129,31 +138,32 @@ class FloatingLoops {
 
   [[gnu::noinline]] static void products(Stored* values, const Stored* factors, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
-      for (std::size_t lane = 0; lane < stored_lanes; lane += Float::width) {
-        Rules::multiply(at(values + i, lane), at(factors + i, lane), at(values + i, lane));
+      for (std::size_t part = 0; part < parts_per_number; ++part) {
+        std::byte* value = at(values + i, part);
+        const std::byte* factor = at(factors + i, part);
+        const Int given = load_exponent(value) + load_exponent(factor);
+        Scale exponent = Scale::template of_term<true>(value, factor);
+        exponent.limbs[0] += 2 * zero_exponent;
+        Rules::multiply(value, factor, value);
+        exponent.settle(given, value);
       }
     }
   }
 
   /// A sigmoid is one long chain of dependent operations. Taking several through each step lets the CPU overlap them.
   [[gnu::noinline]] static void sigmoids(Stored* values, Stored* slopes, std::size_t count) {
-    constexpr std::size_t parts = stored_lanes / Float::width;
+    constexpr std::size_t parts = parts_per_number;
     constexpr std::size_t block = Rules::sigmoids_at_once;
     typename Rules::SigmoidState states[block];
     for (std::size_t first = 0; first < count * parts; first += block) {
       const std::size_t size = std::min(count * parts - first, block);
-      for (std::size_t i = 0; i < size; ++i) Rules::begin_sigmoid(part_of(values, first + i), states[i]);
+      for (std::size_t i = 0; i < size; ++i) Rules::begin_sigmoid(at(values, first + i), states[i]);
       for (std::size_t i = 0; i < size; ++i) Rules::exponentiate(states[i]);
       for (std::size_t i = 0; i < size; ++i) Rules::divide(states[i]);
       for (std::size_t i = 0; i < size; ++i) {
-        Rules::finish_sigmoid(states[i], part_of(values, first + i),
-                              slopes != nullptr ? part_of(slopes, first + i) : nullptr);
+        Rules::finish_sigmoid(states[i], at(values, first + i), slopes != nullptr ? at(slopes, first + i) : nullptr);
       }
     }
-  }
-
-  SQUASHER_RULE static std::byte* part_of(Stored* numbers, std::size_t index) {
-    return at(numbers + index * Float::width / stored_lanes, index * Float::width % stored_lanes);
   }
 };
 

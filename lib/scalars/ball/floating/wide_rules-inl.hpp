@@ -17,6 +17,7 @@ using namespace floating::wide;
 
 /// A number is (midpoint +- radius) 2^exponent. Both are at most 1 in size, and together at least 1/2.
 struct WideRules {
+  static constexpr int words = 3;
   static constexpr bool rounds_toward_zero = false;
   static constexpr int max_terms = wide::max_terms;
 
