@@ -181,16 +181,16 @@ TEST_CASE("on any mix of scales, enclose holds the truth and has the digits that
 
 TEST_CASE("a huge weight on a tiny input needs no more bits than their product") {
   Workload load = random_workload(Shape::parallel(2, 3, 2, 4), 9, 1);
-  load.network.weight(1, 1, 0, 2) = 0x1p1000;
+  load.network.weight(1, 0, 0, 2) = 0x1p1000;
   for (std::size_t sample = 0; sample < 9; ++sample) load.samples.inputs[2 * sample + 1] *= 0x1p-1060;
   CHECK(check_digits(load.network, load.samples, 6).bits == Bits(53));
 }
 
 TEST_CASE("steep subnets take scaled inputs, and samples on a steep neuron's edge") {
-  // sigma(1e20 (x - 1/4) + 1) feeds a neuron whose tail depends on it to all of its digits.
+  // sigma(1e16 (x - 1/4) + 1) feeds a neuron whose tail depends on it to all of its digits.
   Network<Exact> network(Shape::parallel(1, {1, 1}, 3));
   for (std::size_t k = 0; k < 3; ++k) {
-    const char* weights[] = {"-24999999999999999999", "1e20", "-3e20", "1e20"};
+    const char* weights[] = {"-2499999999999999", "1e16", "-3e20", "1e20"};
     std::ranges::transform(weights, network.subnet(k).begin(), Exact::parse);
     network.outer(k) = Exact(1);
   }

@@ -66,7 +66,7 @@ class Summation {
       if (!a.radius.is_zero()) radius = radius + a.radius * size_of(b);
       if (a.mantissa.sign() == 0 || b.mantissa.sign() == 0) return;
       const std::int64_t drop = last - a.exponent - b.exponent;
-      if (drop > 0) lost_units += std::min(words_of(a.mantissa), words_of(b.mantissa)) + 2;
+      if (drop > 0) lost_units += 2;
       big::multiply_high(term_, a.mantissa, b.mantissa, drop);
       total_ += term_;
     });
@@ -85,6 +85,53 @@ class Summation {
 Activated<BigBall> to_balls(const Activated<Interval>& result) {
   return {BigBall(result.value), BigBall(result.slope)};
 }
+
+/// With e = exp(-|z|) = m 2^-k and t = 1 / (1 + e), the sigmoid is t or e t, and its slope e t t.
+class Sigmoid {
+ public:
+  /// Replaces z by its value.
+  void apply(BigBall& z, BigBall& slope) {
+    const bool is_wide = !z.radius.is_zero() && z.radius.exponent > -8;
+    if (!z.is_known || is_wide || size_of(z).exponent > big::max_argument_bits) {
+      const Activated<BigBall> result = to_balls(sigmoid_with_slope(z.to_interval()));
+      z = result.value;
+      slope = result.slope;
+      return;
+    }
+    const std::int64_t size = words_for(z.bits), point = size * word_bits, shift = point + z.exponent * word_bits;
+    mpz_abs(work_.gmp(), z.mantissa.gmp());
+    shift >= 0 ? work_ <<= shift : work_ >>= -shift;
+    exp_.of_minus(work_, size);
+    const std::int64_t k = exp_.halvings();
+
+    mpz_set_ui(work_.gmp(), 0);
+    mpz_setbit(work_.gmp(), point);
+    mpz_tdiv_q_2exp(small_.gmp(), exp_.mantissa().gmp(), k);
+    small_ += work_;
+    work_ <<= point;
+    mpz_tdiv_q(t_.gmp(), work_.gmp(), small_.gmp());
+    big::multiply_high(small_, exp_.mantissa(), t_, size);
+    big::multiply_high(work_, small_, t_, size);
+
+    // Within a radius r <= 1 of z, value and slope both move by at most slope (r + r^2).
+    const Magnitude growth = z.radius + z.radius * z.radius;
+    const auto finish = [&](BigBall& ball, Integer& mantissa, std::int64_t halvings) {
+      ball.bits = z.bits;
+      ball.is_known = true;
+      ball.radius = Magnitude::above(1, big::exp_error_bits + 3 - point - halvings);
+      set_scaled_midpoint(ball, mantissa, -point - halvings);
+    };
+    finish(slope, work_, k);
+    z.mantissa.sign() < 0 ? finish(z, small_, k) : finish(z, t_, 0);
+    const Magnitude drift = (size_of(slope) + slope.radius) * growth;
+    z.radius = z.radius + drift;
+    slope.radius = slope.radius + drift;
+  }
+
+ private:
+  big::Exponential exp_;
+  Integer t_, small_, work_;
+};
 
 }  // namespace
 
@@ -148,36 +195,17 @@ BigBall operator/(const BigBall& a, const BigBall& b) { return BigBall(a.to_inte
 
 Activated<BigBall> relu_with_slope(const BigBall& z) { return to_balls(relu_with_slope(z.to_interval())); }
 
-// With e = exp(-|z|) = m 2^-k and t = 1 / (1 + e), the sigmoid is t or e t, and its slope e t t.
 Activated<BigBall> sigmoid_with_slope(const BigBall& z) {
-  const bool is_wide = !z.radius.is_zero() && z.radius.exponent > -8;
-  if (!z.is_known || is_wide || size_of(z).exponent > big::max_argument_bits)
-    return to_balls(sigmoid_with_slope(z.to_interval()));
-
-  const std::int64_t size = words_for(z.bits);
-  Integer a = abs(z.mantissa);
-  z.exponent + size >= 0 ? a <<= (z.exponent + size)* word_bits : a >>= -(z.exponent + size) * word_bits;
-  const auto [m, k] = big::exp_of_minus(a, size);
-  Integer one_plus_e = m >> k, t, small, slope;
-  mpz_setbit(t.gmp(), size * word_bits);
-  one_plus_e += t;
-  t <<= size * word_bits;
-  t /= one_plus_e;
-  big::multiply_high(small, m, t, size);
-  big::multiply_high(slope, small, t, size);
-
-  Activated<BigBall> result;
-  const auto finish = [&](BigBall& ball, Integer& mantissa, std::int64_t halvings) {
-    ball.bits = z.bits;
-    ball.radius = Magnitude::above(1, big::exp_error_bits + 3 - size * word_bits - halvings);
-    set_scaled_midpoint(ball, mantissa, -size * word_bits - halvings);
-  };
-  finish(result.slope, slope, k);
-  z.mantissa.sign() < 0 ? finish(result.value, small, k) : finish(result.value, t, 0);
-  // Within a radius r <= 1 of z, value and slope both move by at most slope (r + r^2).
-  const Magnitude drift = (size_of(result.slope) + result.slope.radius) * (z.radius + z.radius * z.radius);
-  for (BigBall* ball : {&result.value, &result.slope}) ball->radius = ball->radius + drift;
+  Activated<BigBall> result = {z, {}};
+  Sigmoid().apply(result.value, result.slope);
   return result;
+}
+
+void ArrayOps<BigBall>::activate(Activation activation, BigBall* values, BigBall* slopes, std::size_t count) {
+  if (activation != Activation::sigmoid) return ElementwiseOps<BigBall>::activate(activation, values, slopes, count);
+  Sigmoid sigmoid;
+  BigBall unused;
+  for (std::size_t i = 0; i < count; ++i) sigmoid.apply(values[i], slopes != nullptr ? slopes[i] : unused);
 }
 
 void ArrayOps<BigBall>::multiply_add(const MatrixProduct<BigBall>& product) {
@@ -190,6 +218,12 @@ void ArrayOps<BigBall>::multiply_add(const MatrixProduct<BigBall>& product) {
       });
     }
   }
+}
+
+void ArrayOps<BigBall>::multiply_each(BigBall* values, const BigBall* factors, std::size_t count) {
+  Summation summation;
+  for (std::size_t i = 0; i < count; ++i)
+    summation.sum(values[i], [&](const auto& add) { add(values[i], factors[i]); });
 }
 
 void ArrayOps<BigBall>::add_rows(const RowSums<BigBall>& sums) {

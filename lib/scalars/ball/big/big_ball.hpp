@@ -43,9 +43,11 @@ struct BigBall {
 
 /// A whole sum rounds once.
 template <>
-struct ArrayOps<BigBall> : ElementwiseOps<BigBall> {
+struct ArrayOps<BigBall> {
   static void multiply_add(const MatrixProduct<BigBall>& product);
   static void add_rows(const RowSums<BigBall>& sums);
+  static void multiply_each(BigBall* values, const BigBall* factors, std::size_t count);
+  static void activate(Activation activation, BigBall* values, BigBall* slopes, std::size_t count);
 };
 
 }  // namespace squasher
