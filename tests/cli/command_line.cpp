@@ -12,6 +12,7 @@ TEST_CASE("every command has help with an example, --json and --threads") {
                                                {"train", "cnn"},
                                                {"fast-forward"},
                                                {"range"},
+                                               {"check"},
                                                {"quantize"}}));
   const ProgramRun run = run_squasher(command + Words{"--help"});
   CHECK(run.status == 0);
