@@ -24,9 +24,10 @@ std::vector<Peak> Climber::sample(std::span<const std::uint32_t> wanted, std::si
   for (std::size_t done = 0; done < count && (done == 0 || !budget_.is_cut_short()); done += batch()) {
     const std::size_t columns = std::min(batch(), count - done);
     std::vector<double> inputs(box_.size() * columns);
+    const double on_a_face = random.uniform(0.1, 0.4);
     for (std::size_t j = 0; j < inputs.size(); ++j) {
       const Bounds side = box_[j / columns];
-      const double share = std::clamp((random.uniform() - 0.2) / 0.6, 0.0, 1.0);
+      const double share = std::clamp((random.uniform() - on_a_face) / (1 - 2 * on_a_face), 0.0, 1.0);
       inputs[j] = side.clamp(side.lower * (1 - share) + side.upper * share);
     }
     const std::vector<double> outputs = graph_outputs(rounded_.graph, rounded_.weights, inputs);

@@ -76,6 +76,8 @@ struct SearchLimits {
   std::size_t bytes = std::size_t{1} << 29;
   /// Threads are used for rounds with at least this much work.
   double work_for_threads = 1e5;
+  /// Raise it if every piece must be examined anyway: long rounds keep the threads busier.
+  std::size_t least_round = 2;
 };
 
 enum class SearchEnd {
@@ -210,7 +212,7 @@ class BranchAndBound {
 
   /// Rounds grow with the search, so that few pieces are taken before their time and a budget is hardly overrun.
   std::vector<Piece<Part>> take_round(const Rules& rules) {
-    const std::size_t most = 2 * std::clamp<std::size_t>(examined_ / 32, 1, 128);
+    const std::size_t most = std::max(limits_.least_round, 2 * std::min<std::size_t>(examined_ / 32, 128));
     std::vector<Piece<Part>> round;
     for (std::size_t bytes = 0; round.size() < most && (round.size() < 2 || bytes < limits_.bytes / 16);) {
       std::optional<Piece<Part>> piece = take_deepest(rules);

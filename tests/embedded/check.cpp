@@ -98,6 +98,18 @@ TEST_CASE("a counterexample is found in a spike that sampling misses, with any t
         alone.counterexample->input);
 }
 
+TEST_CASE("parts of a condition that plainly hold do not hide one that fails") {
+  const Graph hat =
+      with_weights(dense_graph({1, 3, 1}, "relu"), {"-0.25", "1", "-0.375", "1", "-0.5", "1", "0", "1", "-2", "1"});
+  std::string plain;
+  for (int limit = 101; limit < 110; ++limit) {
+    plain += "y1 <= " + std::to_string(limit) + " and ";
+    CHECK(check_that(hat, "0:1", plain + "y1 <= 0.1", {.seconds = 0.02, .seeks_counterexamples = false}).verdict ==
+          Verdict::undecided);
+    CHECK(verdict(hat, "0:1", plain + "y1 <= 0.126") == Verdict::proved);
+  }
+}
+
 TEST_CASE("a cancelled check claims nothing") {
   std::stop_source source;
   source.request_stop();

@@ -142,14 +142,17 @@ Question::Attack Question::attack(const Box& part, std::span<const std::uint32_t
   RandomStream random(3, seed);
   Climber climber(rounded, goals, part, budget);
   const std::size_t rounds = (climbs_per_attack + open.size() - 1) / open.size();
+  // Where a network is level, climbing gets nowhere. So every other attack only samples.
+  const bool climbs = seed % 2 == 0;
+  const auto samples = climbs ? samples_per_attack : static_cast<std::size_t>(attack_work() / rounded.work.back());
   std::vector<Peak> peaks;
   for (std::size_t round = 0; round < rounds; ++round) {
-    for (Peak& peak : climber.sample(open, samples_per_attack / rounds, random)) peaks.push_back(std::move(peak));
+    for (Peak& peak : climber.sample(open, samples / rounds, random)) peaks.push_back(std::move(peak));
   }
   const auto highest_first = [&] { std::ranges::stable_sort(peaks, std::greater(), &Peak::value); };
   highest_first();
   peaks.resize(std::min(peaks.size(), climbs_per_attack));
-  if (peaks.front().value < 0) climber.climb(peaks, steps_per_climb, part.size() > 16 ? 0.5 : 0.1);
+  if (climbs && peaks.front().value < 0) climber.climb(peaks, steps_per_climb, part.size() > 16 ? 0.5 : 0.1);
   highest_first();
   return {peaks.front().value >= 0 ? confirm(peaks.front(), budget) : std::nullopt, climber.work()};
 }

@@ -30,6 +30,7 @@ struct Question {
   const UnsafeSet& unsafe;
   /// The set's inequalities and conjunctions, in their order.
   regions::Goals goals;
+  /// Those that are not yet ruled out. Arrays by goal need the size of `goals.goals`.
   std::vector<std::uint32_t> all_goals;
   /// Around the exact box.
   regions::Box box;

@@ -95,8 +95,9 @@ class InputSplitting {
     }
     RandomStream random(4, turn.serial);
     if (!found && random.chance(assessment.work / (8 * question_.attack_work()))) {
-      const Box& box = random.chance(0.5) ? assessment.rest.box : question_.box;
-      Question::Attack attack = question_.attack(box, assessment.rest.open, 1 + turn.serial, budget_);
+      Question::Attack attack =
+          random.chance(0.5) ? question_.attack(assessment.rest.box, assessment.rest.open, 1 + turn.serial, budget_)
+                             : question_.attack(question_.box, question_.all_goals, 1 + turn.serial, budget_);
       found = std::move(attack.counterexample);
       result.work += attack.work;
     }
@@ -114,10 +115,11 @@ class InputSplitting {
 
   const Question& question_;
   Budget& budget_;
-  std::vector<double> levels_ = std::vector<double>(question_.all_goals.size(), 0);
+  std::vector<double> levels_ = std::vector<double>(question_.goals.goals.size(), 0);
   Splitter splitter_{question_.rounded, question_.goals, question_.threads, budget_};
   /// Little memory, since going depth first keeps the networks in the cache.
-  BranchAndBound<Region, Finding> search_{1, {.threads = question_.threads, .bytes = 1 << 24, .work_for_threads = 2e6}};
+  BranchAndBound<Region, Finding> search_{
+      1, {.threads = question_.threads, .bytes = 1 << 24, .work_for_threads = 2e6, .least_round = 64}};
   std::optional<Counterexample> counterexample_;
   double last_work_ = infinity;
   double given_up_ = 0;

@@ -209,6 +209,7 @@ Splitter::Splitter(const RoundedGraph& rounded, const Goals& goals, unsigned thr
     : rounded_(rounded), goals_(goals), threads_(threads), budget_(budget), probes_(thread_count(threads)) {}
 
 Assessment Splitter::assess(const Region& region, std::span<const double> levels, unsigned worker, bool steers) {
+  if (levels.size() != goals_.goals.size()) throw std::logic_error("every goal needs a level");
   const Knowledge* known = region.knowledge.get();
   Knowledge learnt;
   Assessment result;
