@@ -1,3 +1,5 @@
+include(cmake/squasher-network.cmake)
+
 add_library(squasher_fixed INTERFACE)
 add_library(squasher::fixed ALIAS squasher_fixed)
 set_target_properties(squasher_fixed PROPERTIES EXPORT_NAME fixed)
@@ -59,5 +61,5 @@ if(SQUASHER_BUILD_IO)
                         INSTALL_RPATH "$<$<BOOL:${BUILD_SHARED_LIBS}>:$ORIGIN/${libraries}>")
   target_include_directories(squasher_program PRIVATE .)
   target_compile_definitions(squasher_program PRIVATE SQUASHER_VERSION="${PROJECT_VERSION}")
-  target_link_libraries(squasher_program PRIVATE squasher::io squasher::proofs CLI11::CLI11)
+  target_link_libraries(squasher_program PRIVATE squasher::io squasher::proofs CLI11::CLI11 OpenSSL::Crypto)
 endif()

@@ -19,14 +19,6 @@ namespace squasher::cli {
           numbers_option()};
 }
 
-[[nodiscard]] inline Model model_from(const Arguments& arguments) {
-  Model model = read_model(arguments.text("MODEL"), numbers_from(arguments));
-  if (model.takes_images()) {
-    throw InputError(arguments.text("MODEL") + " is convolutional; give a multilayer or a parallel network");
-  }
-  return model;
-}
-
 [[nodiscard]] inline InputBox box_from(const Arguments& arguments, const Model& model, ImageSize image = {}) {
   return naming("--box", [&] { return parse_box(arguments.text("--box"), model.inputs(image)); });
 }

@@ -40,6 +40,7 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/squasher-config-version.cmake COMPATIBILITY SameMinorVersion
                                  ARCH_INDEPENDENT)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/squasher-config.cmake ${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake
+              ${CMAKE_CURRENT_LIST_DIR}/squasher-network.cmake
               ${PROJECT_BINARY_DIR}/squasher-config-version.cmake DESTINATION ${package_folder})
 install(DIRECTORY include/squasher TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC RENAME copyright)

@@ -3,6 +3,7 @@
 
 cmake_policy(VERSION 3.18...3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/squasher-network.cmake")
 
 set(squasher_wanted ${squasher_FIND_COMPONENTS})
 if(NOT squasher_wanted)

@@ -13,7 +13,8 @@ TEST_CASE("every command has help with an example, --json and --threads") {
                                                {"fast-forward"},
                                                {"range"},
                                                {"check"},
-                                               {"quantize"}}));
+                                               {"quantize"},
+                                               {"recheck"}}));
   const ProgramRun run = run_squasher(command + Words{"--help"});
   CHECK(run.status == 0);
   for (const char* phrase : {"Example", "--json", "--threads"}) CHECK_THAT(run.out, ContainsSubstring(phrase));

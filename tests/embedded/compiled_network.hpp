@@ -13,8 +13,7 @@
 
 #include "squasher/embedded/c_code.hpp"
 #include "squasher/embedded/error_search.hpp"
-#include "squasher/evaluate/evaluator.hpp"
-#include "squasher/networks/convert.hpp"
+#include "squasher/evaluate/points.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace squasher::testing {
@@ -34,7 +33,12 @@ inline std::string output_of(const std::string& command, const ScratchFolder& fo
 struct Core {
   const char* name;
   const char* board;
+  const char* link_flags = "";
 };
+/// The micro:bit, with as much memory as the other boards.
+inline constexpr Core cortex_m0{"cortex-m0",
+                                "microbit -global nrf51-soc.flash-size=4194304 -global nrf51-soc.sram-size=4194304",
+                                "-Wl,-Tdata=0x20000000"};
 inline constexpr Core cortex_m3{"cortex-m3", "mps2-an385"};
 inline constexpr Core cortex_m4{"cortex-m4", "mps2-an386"};
 
@@ -43,9 +47,9 @@ inline constexpr Core cortex_m4{"cortex-m4", "mps2-an386"};
 inline std::string output_on(const Core& core, const std::string& arguments, const ScratchFolder& folder) {
   return output_of(
       fmt::format("arm-none-eabi-gcc -mcpu={0} -mthumb -O2 --specs=rdimon.specs -Wl,--section-start=.vectors=0 "
-                  "examples/cortex_m/start.c {1} -o '{2}' && timeout 60 qemu-system-arm -M {3} "
+                  "examples/cortex_m/start.c {1} {4} -o '{2}' && timeout 60 qemu-system-arm -M {3} "
                   "-nographic -monitor none -serial none -semihosting -icount shift=7 -kernel '{2}'",
-                  core.name, arguments, folder.path("program.elf"), core.board),
+                  core.name, arguments, folder.path("program.elf"), core.board, core.link_flags),
       folder);
 }
 
@@ -61,8 +65,8 @@ struct CortexRun {
 
 class CompiledNetwork {
  public:
-  CompiledNetwork(const Quantized& quantized, const char* flags)
-      : CompiledNetwork(quantized.program, print_c(quantized, "net"), flags) {}
+  CompiledNetwork(const Quantized& quantized, const char* flags, const COptions& options = {})
+      : CompiledNetwork(quantized.program, print_c(quantized, "net", options), flags) {}
 
   CompiledNetwork(Program program, const CCode& code, const char* flags) : program_(std::move(program)) {
     folder_.write("net.h", code.header);
@@ -82,8 +86,16 @@ class CompiledNetwork {
     return program_.variant.word_bits == 16 ? call<std::int16_t>(input) : call<std::int32_t>(input);
   }
 
-  [[nodiscard]] CortexRun run_on(const Core& core) const {
-    const std::string compiler = fmt::format("arm-none-eabi-gcc -mcpu={} -mthumb -O2", core.name);
+  /// What net_run_checked returns, for 16-bit words.
+  [[nodiscard]] bool saturates(const Integers& input) const {
+    const std::vector<std::int16_t> words(input.begin(), input.end());
+    std::vector<std::int16_t> output(program_.outputs.size());
+    void* checked = dlsym(library_.get(), "net_run_checked");
+    return reinterpret_cast<int (*)(const std::int16_t*, std::int16_t*)>(checked)(words.data(), output.data()) != 0;
+  }
+
+  [[nodiscard]] CortexRun run_on(const Core& core, const char* flags = "-O2") const {
+    const std::string compiler = fmt::format("arm-none-eabi-gcc -mcpu={} -mthumb {}", core.name, flags);
     const std::string object = fmt::format("'{}'", folder_.path("net.o"));
     output_of(fmt::format("{} {} -c '{}' -o {}", compiler, strict_c, folder_.path("net.c"), object), folder_);
     CortexRun run{.undefined_symbols = output_of("arm-none-eabi-nm -u " + object, folder_)};
@@ -120,46 +132,32 @@ class CompiledNetwork {
   void* run_ = nullptr;
 };
 
-/// The model in doubles, by the general evaluator, which shares no code with the quantiser's own view of it.
+/// The model in doubles, as it was given and not as the quantiser has cut it into layers.
 class Reference {
  public:
-  explicit Reference(const Model& model)
-      : scaling_(model.scaling),
-        network_(model.network.index() == 0 ? convert<double>(std::get<0>(model.network))
-                                            : convert<double>(std::get<1>(model.network))),
-        evaluator_(network_.shape, {.threads = 1}) {}
+  explicit Reference(const Model& model) : graph_(graph_of(model)), weights_(graph_.weights_as<double>()) {}
 
-  std::vector<double> operator()(std::vector<double> x) {
-    for (std::size_t j = 0; j < scaling_.inputs.size(); ++j) {
-      x[j] = (x[j] - scaling_.inputs[j].offset.to_double()) / scaling_.inputs[j].scale.to_double();
-    }
-    std::vector<double> y(network_.shape.outputs());
-    evaluator_.outputs(network_.weights, x, y);
-    for (const AffineScale& label : scaling_.label) y[0] = label.offset.to_double() + label.scale.to_double() * y[0];
-    return y;
-  }
+  std::vector<double> operator()(std::vector<double> x) const { return graph_outputs(graph_, weights_, std::move(x)); }
 
  private:
-  Scaling scaling_;
-  Network<double> network_;
-  Evaluator<double> evaluator_;
+  Graph graph_;
+  std::vector<double> weights_;
 };
 
 /// Turns integers into the values that they stand for.
 class Decoder {
  public:
   explicit Decoder(const std::vector<PortFormat>& ports) {
-    for (const PortFormat& port : ports)
-      meanings_.push_back({port.offset.to_double(), std::ldexp(1.0, -port.fraction_bits)});
+    for (const PortFormat& port : ports) meanings_.emplace_back(port.offset.to_double(), port.unit().to_double());
   }
   std::vector<double> operator()(std::span<const std::int32_t> words) const {
     std::vector<double> values(words.size());
-    for (std::size_t k = 0; k < words.size(); ++k) values[k] = meanings_[k].offset + meanings_[k].unit * words[k];
+    for (std::size_t k = 0; k < words.size(); ++k) values[k] = meanings_[k].first + meanings_[k].second * words[k];
     return values;
   }
 
  private:
-  std::vector<Meaning> meanings_;
+  std::vector<std::pair<double, double>> meanings_;
 };
 
 /// The largest error per output that a search on the compiled code finds. `nudge` may move each real input away from

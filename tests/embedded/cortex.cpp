@@ -1,7 +1,6 @@
-#include "embedded/compiled_network.hpp"
-#include "embedded/model_list.hpp"
+#include "embedded/program_checks.hpp"
 #include "embedded/random_models.hpp"
-#include "support/catch.hpp"
+#include "regions/graphs.hpp"
 
 namespace squasher::testing {
 namespace {
@@ -51,6 +50,18 @@ TEST_CASE("random networks give the host's bits on Cortex-M3 and M4") { check_ra
 
 TEST_CASE("many more random networks give the host's bits on Cortex-M3 and M4", "[.long]") {
   check_random_models(200, 150);
+}
+
+TEST_CASE("convolutions and every other node give the host's bits on Cortex-M0, M3 and M4") {
+  const Variant variant = GENERATE(Variant{16, 64}, Variant{16, 32, false, true});
+  for (const BoxedModel& boxed : {load(har_cnn), BoxedModel{{mixed_graph(1)}, parse_box("-1:1", 4)}}) {
+    const CompiledNetwork compiled(quantize(boxed.model, boxed.box, options_for(variant, 0.001)), "-O0");
+    for (const CortexRun& run : {compiled.run_on(cortex_m0), compiled.run_on(cortex_m3), compiled.run_on(cortex_m4),
+                                 compiled.run_on(cortex_m4, "-O0")}) {
+      CHECK(run.self_test_failures == 0);
+      CHECK(run.mismatches == 0);
+    }
+  }
 }
 
 TEST_CASE("the estimate of flash is near the compiler's figure") {

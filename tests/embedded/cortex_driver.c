@@ -4,7 +4,7 @@
 
 #include "net.h"
 
-#define CALLS 40
+#define CALLS (NET_INPUTS > 100 ? 10 : 40)
 #define SYSTICK ((volatile uint32_t*)0xE000E010)
 
 static const int32_t lowest[] = NET_INPUT_MIN;
@@ -37,7 +37,7 @@ int main(void) {
     WORD* input = inputs[call] + call % 2;
     for (int j = 0; j < NET_INPUTS; ++j) {
       const int64_t inside = lowest[j] + next_random() % ((int64_t)highest[j] - lowest[j] + 1);
-      input[j] = call < 8 ? (WORD)next_random() : (WORD)inside;
+      input[j] = call < CALLS / 5 ? (WORD)next_random() : (WORD)inside;
     }
     const uint32_t count = instructions_of_call(input, outputs[call] + call % 2);
     if (count > most) most = count;

@@ -28,7 +28,6 @@ struct ListedModel {
 
 inline BoxedModel load(const ListedModel& listed) {
   Model model = read_model(listed.path());
-  model.network = perceptron_of(graph_of(model)).value().network;
   InputBox box = parse_box(listed.box, model.inputs());
   return {std::move(model), std::move(box)};
 }
@@ -36,6 +35,8 @@ inline BoxedModel load(const ListedModel& listed) {
 inline constexpr ListedModel iris{"iris", "-1:1", false};
 inline constexpr ListedModel diabetes{"diabetes", "-1:1", false};
 inline constexpr ListedModel cancer{"cancer", "-1:1", false};
+inline constexpr ListedModel har_cnn{"har_cnn", "-2:2", false};
+inline constexpr ListedModel sensor{"sensor", "0:4095", false};
 inline constexpr ListedModel attitude{"arch_attitude_torch", "-1:1"};
 inline constexpr ListedModel cart_pole{"arch_cartpole", "-0.1:0.1,-0.05:0.05,-0.1:0.1,-0.05:0.05"};
 

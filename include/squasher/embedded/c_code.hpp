@@ -20,10 +20,17 @@ struct CCode {
   std::string fingerprint = {};
 };
 
+struct COptions {
+  /// No assembly, attributes or casts between pointers. The bits are the same.
+  bool portable = false;
+  /// The name of another network in the same firmware, whose sigmoid table this one uses.
+  std::string table_from = {};
+};
+
 /// An InputError unless `name` is a C identifier, and fit to be a file name.
 void check_c_name(std::string_view name);
 
-[[nodiscard]] CCode print_c(const Quantized& quantized, std::string_view name);
+[[nodiscard]] CCode print_c(const Quantized& quantized, std::string_view name, const COptions& options = {});
 
 /// "int16_t" for 16, and so on.
 [[nodiscard]] std::string c_type(int bits);
@@ -40,6 +47,6 @@ struct Footprint {
   [[nodiscard]] std::size_t flash() const { return constants + code; }
 };
 
-[[nodiscard]] Footprint footprint(const Program& program);
+[[nodiscard]] Footprint footprint(const Program& program, const COptions& options = {});
 
 }  // namespace squasher

@@ -1,7 +1,6 @@
 #include "squasher/embedded/c_code.hpp"
 
 #include <algorithm>
-#include <array>
 #include <boost/crc.hpp>
 
 #include "embedded/c/text.hpp"
@@ -12,7 +11,6 @@ namespace {
 using namespace embedded;
 
 constexpr std::size_t max_name_length = 200;
-constexpr std::size_t saved_register_bytes = 64;
 
 constexpr std::string_view keywords =
     " auto break case char const continue default do double else enum extern float for goto if inline int long"
@@ -60,64 +58,21 @@ std::string fingerprint_of(std::string_view text) {
 std::string filled_in(std::string_view text, std::string_view name, std::string_view fingerprint) {
   const std::string capitals = in_capitals(name);
   std::string result;
-  for (const char& c : text) {
-    result += c == '@' ? name : c == '$' ? capitals : c == '`' ? fingerprint : std::string_view(&c, 1);
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::size_t mark = std::min(text.find_first_of("@$`", at), text.size());
+    result += text.substr(at, mark - at);
+    at = mark;
+    if (at < text.size()) result += text[at] == '@' ? name : text[at] == '$' ? capitals : fingerprint;
   }
   return result;
 }
 
-/// `@_load`, which clamps the inputs to the box.
-CPart input_stage(const Program& program) {
-  constexpr std::size_t most_unrolled = 64;
-  const std::size_t count = program.inputs.size();
-  std::vector<std::int64_t> limits;
-  for (const PortFormat& port : program.inputs) limits.insert(limits.end(), {port.range.lower, port.range.upper});
-
-  CPart part{
-      "\nstatic inline @_word @_within(@_word v, @_word low, @_word high) { return v < low ? low : v > high ? high : "
-      "v; }\n"};
-  std::string body;
-  if (count <= most_unrolled) {
-    for (std::size_t j = 0; j < count; ++j) {
-      body += fmt::format("  y[{0}] = @_within(x[{0}], {1}, {2});\n", j, c_integer(limits[2 * j]),
-                          c_integer(limits[2 * j + 1]));
-    }
-    part.size.code = 22 * count;
-  } else {
-    part += c_array("@_box", program.variant.word_bits, limits);
-    body = "  for (int32_t j = 0; j < $_INPUTS; ++j) y[j] = @_within(x[j], @_box[2 * j], @_box[2 * j + 1]);\n";
-  }
-  part.text += "\nstatic void @_load(const @_word *x, @_word *y) {\n" + body + "}\n";
-  return part;
-}
-
-/// The layers take turns to write two arrays.
-CPart run_function(const Program& program) {
-  constexpr std::array<const char*, 2> arrays = {"even", "odd"};
-  std::array<std::size_t, 2> lengths = {program.inputs.size(), 0};
-  std::string calls = "  @_load(input, even);\n";
-  for (std::size_t layer = 1; layer <= program.layers.size(); ++layer) {
-    const bool is_last = layer == program.layers.size();
-    if (!is_last) lengths.at(layer % 2) = std::max(lengths.at(layer % 2), program.layers[layer - 1].rows.size());
-    calls += fmt::format("  @_layer{}({}, {});\n", layer, arrays.at(1 - layer % 2),
-                         is_last ? "output" : arrays.at(layer % 2));
-  }
-  const int word_bits = program.variant.word_bits;
-  std::string text = fmt::format("\nvoid @_run(const {0} *input, {0} *output) {{\n", c_type(word_bits));
-  for (std::size_t k = 0; k < 2 && lengths.at(k) > 0; ++k) {
-    text += fmt::format("  @_word {}[{}]{};\n", arrays.at(k), lengths.at(k), word_bits == 16 ? " @_ALIGNED" : "");
-  }
-  const std::size_t ram = (lengths[0] + lengths[1]) * static_cast<std::size_t>(word_bits / 8) + saved_register_bytes;
-  return {text + calls + "}\n", {.code = 16, .ram = ram}};
-}
-
-CPart source(const Program& program) {
+CPart source(const Program& program, const COptions& options) {
+  const CPart network = c_network(program, options);
   CPart part{fmt::format("/* Written by squasher. The bounds in @.h are proved for exactly these operations. */\n{}\n",
                          fingerprint_check)};
-  part += c_arithmetic(program);
-  part += input_stage(program);
-  for (std::size_t layer = 0; layer < program.layers.size(); ++layer) part += c_layer(program, layer);
-  part += run_function(program);
+  part += c_arithmetic(program.variant, options, network.text);
+  part += network;
   return part += c_checksum(part);
 }
 
@@ -136,10 +91,11 @@ void check_c_name(std::string_view name) {
   if (name.size() > max_name_length) throw InputError(fmt::format("the name has over {} characters", max_name_length));
 }
 
-CCode print_c(const Quantized& quantized, std::string_view name) {
+CCode print_c(const Quantized& quantized, std::string_view name, const COptions& options) {
   check_c_name(name);
+  if (!options.table_from.empty()) check_c_name(options.table_from);
   const std::string header = c_header(quantized);
-  const CPart code = source(quantized.program);
+  const CPart code = source(quantized.program, options);
   const std::string self_test =
       fmt::format("/* Written by squasher. With -D$_SELFTEST_MAIN this file is a program. */\n{}{}", fingerprint_check,
                   c_self_test(quantized.program, checksum_of(code)));
@@ -150,6 +106,6 @@ CCode print_c(const Quantized& quantized, std::string_view name) {
 
 std::string c_type(int bits) { return fmt::format("int{}_t", bits); }
 
-Footprint footprint(const Program& program) { return source(program).size; }
+Footprint footprint(const Program& program, const COptions& options) { return source(program, options).size; }
 
 }  // namespace squasher

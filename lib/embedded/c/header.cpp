@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "embedded/c/text.hpp"
-#include "embedded/kernels.hpp"
 #include "squasher/scalars/random.hpp"
 
 namespace squasher::embedded {
@@ -14,7 +13,8 @@ constexpr std::string_view header =
    (value - offset) * 2^fraction_bits to the nearest integer and keep it within the type.
    Without floating point, use the offset in steps: value = (offset_steps + integer) * 2^-fraction_bits.
    The lists below are initializers, as in: static const int32_t steps[] = $_INPUT_OFFSET_STEPS;
-   Those of _OFFSET_REAL and _ERROR_BOUND are doubles, and the others integers. */
+   Those of _OFFSET_REAL, _UNIT and _ERROR_BOUND are doubles, and the others integers.
+   Where a unit was chosen that is no power of two, _UNIT stands for 2^-fraction_bits, and there is no _FRACTION_BITS. */
 #ifndef $_NETWORK_H
 #define $_NETWORK_H
 
@@ -24,7 +24,14 @@ constexpr std::string_view header =
 #define $_FINGERPRINT 0x`U
 
 /* C leaves >> on a negative number to the compiler. This does not compile unless it rounds down. */
-extern char @_shifts_round_down[((((int64_t)-3 >> 1) == -2) && (((int32_t)-3 >> 1) == -2)) ? 1 : -1];
+extern char @_shifts_round_down[(((((int64_t)-3) >> 1) == -2) && ((((int32_t)-3) >> 1) == -2)) ? (1) : (-1)];
+
+/* On an AVR, GNU C keeps the constants in flash. */
+#if defined(__FLASH) && !defined(__STRICT_ANSI__)
+#define $_ROM __flash
+#else
+#define $_ROM
+#endif
 {fractions}
 #define $_INPUTS {inputs}
 {input_formats}/* The box. An input outside it is treated as the nearest one inside. */
@@ -40,6 +47,11 @@ extern "C" {{
 
 /* Keeps no state. The two arrays may overlap. */
 void @_run(const {word} *input, {word} *output);
+
+/* The same. It returns 0 if no value saturated, and 1 if one may have. The bounds hold either way.
+   If $_CAN_SATURATE is 0, the formats are proved to hold every value of the network. */
+#define $_CAN_SATURATE {can_saturate}
+int @_run_checked(const {word} *input, {word} *output);
 
 /* Reads every weight and table. */
 uint32_t @_checksum(void);
@@ -57,7 +69,7 @@ int @_selftest(void);
 constexpr std::string_view fraction_warning = R"(
 /* An integer type would silently cut off a fraction, so a list of _OFFSET that has one makes the compiler object. */
 #if defined(__GNUC__)
-enum { $_FRACTION __attribute__((deprecated("an offset has a fraction; use _OFFSET_STEPS or _OFFSET_REAL"))) = 0 };
+typedef int @_fraction __attribute__((deprecated("an offset has a fraction; use _OFFSET_STEPS or _OFFSET_REAL")));
 #endif
 )";
 
@@ -76,7 +88,7 @@ constexpr std::string_view margin = R"(
 
 constexpr std::string_view self_test =
     R"(
-static const struct {{
+static const $_ROM struct {{
   {word} input[$_INPUTS];
   {word} output[$_OUTPUTS];
 }} @_vectors[{count}] = {{
@@ -85,8 +97,10 @@ static const struct {{
 int @_selftest(void) {{
   int wrong = @_checksum() != UINT32_C({checksum});
   for (int vector = 0; vector < {count}; ++vector) {{
+    {word} input[$_INPUTS];
     {word} output[$_OUTPUTS];
-    @_run(@_vectors[vector].input, output);
+    for (int32_t j = 0; j < $_INPUTS; ++j) input[j] = @_vectors[vector].input[j];
+    @_run(input, output);
     for (int32_t k = 0; k < $_OUTPUTS; ++k) wrong += output[k] != @_vectors[vector].output[k];
   }}
   return wrong;
@@ -108,21 +122,26 @@ std::string list_macro(std::string_view name, const std::vector<Item>& items, Te
 }
 
 std::string c_double(const Rational& number) {
-  const std::string text = exact_decimal(number);
+  std::string text = exact_decimal(number);
+  if (const std::size_t slash = text.find('/'); slash != std::string::npos)
+    return "(" + text.insert(slash, ".0") + ".0)";
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 
 bool has_fraction(const PortFormat& port) { return Rational(floor(port.offset)) != port.offset; }
 
 std::string plain_offset(const PortFormat& port) {
-  if (has_fraction(port)) return c_double(port.offset) + " + $_FRACTION";
+  if (has_fraction(port)) return c_double(port.offset) + " + (@_fraction)0";
   const Integer whole = floor(port.offset);
   return whole.fits_int64() ? c_integer(whole.to_int64()) : c_double(port.offset);
 }
 
-std::string offset_in_steps(const PortFormat& port) {
-  return c_integer(floor(ldexp(port.offset, port.fraction_bits)).to_int64());
+bool has_offset_in_steps(const PortFormat& port) {
+  const Integer steps = floor(port.offset / port.unit());
+  return steps.fits_int64() && port.unit() * steps == port.offset;
 }
+
+std::string offset_in_steps(const PortFormat& port) { return c_integer(floor(port.offset / port.unit()).to_int64()); }
 
 std::string decision(const Quantized& quantized) {
   if (!quantized.class_margin) return "";
@@ -133,11 +152,15 @@ std::string decision(const Quantized& quantized) {
 }
 
 std::string formats(const std::string& side, const std::vector<PortFormat>& ports) {
-  return list_macro(side + "_OFFSET", ports, plain_offset) +
-         list_macro(side + "_OFFSET_STEPS", ports, offset_in_steps) +
-         list_macro(side + "_OFFSET_REAL", ports, [](const PortFormat& port) { return c_double(port.offset); }) +
-         list_macro(side + "_FRACTION_BITS", ports,
-                    [](const PortFormat& port) { return c_integer(port.fraction_bits); });
+  std::string text = list_macro(side + "_OFFSET", ports, plain_offset);
+  if (std::ranges::all_of(ports, has_offset_in_steps))
+    text += list_macro(side + "_OFFSET_STEPS", ports, offset_in_steps);
+  text += list_macro(side + "_OFFSET_REAL", ports, [](const PortFormat& port) { return c_double(port.offset); });
+  if (std::ranges::any_of(ports, [](const PortFormat& port) { return port.factor != 1; })) {
+    return text + list_macro(side + "_UNIT", ports, [](const PortFormat& port) { return c_double(port.unit()); });
+  }
+  return text + list_macro(side + "_FRACTION_BITS", ports,
+                           [](const PortFormat& port) { return c_integer(port.fraction_bits); });
 }
 
 /// The ends of the type, two corners, and seeded points of the box.
@@ -166,12 +189,13 @@ std::string c_header(const Quantized& quantized) {
                      arg("inputs", program.inputs.size()), arg("outputs", program.outputs.size()),
                      arg("input_formats", formats("INPUT", program.inputs)), arg("limits", limits),
                      arg("output_formats", formats("OUTPUT", program.outputs)), arg("bounds", bounds),
-                     arg("margin", decision(quantized)), arg("word", c_type(program.variant.word_bits)));
+                     arg("margin", decision(quantized)), arg("can_saturate", program.can_saturate() ? 1 : 0),
+                     arg("word", c_type(program.variant.word_bits)));
 }
 
 std::string c_self_test(const Program& program, std::uint32_t checksum) {
   using fmt::arg;
-  constexpr int count = 16;
+  const int count = program.inputs.size() <= 64 ? 16 : 5;
   RandomStream random(1);
   std::string vectors;
   for (int vector = 0; vector < count; ++vector) {

@@ -7,7 +7,7 @@ namespace {
 constexpr std::uint32_t checksum_factor = 2654435761;
 
 constexpr std::string_view mixer = R"(
-static uint32_t @_mix{0}(uint32_t start, const volatile int{0}_t *constants, uint32_t count) {{
+static uint32_t @_mix{0}(uint32_t start, const volatile $_ROM int{0}_t *constants, uint32_t count) {{
   uint32_t h = start;
   for (uint32_t i = 0U; i < count; ++i) {{
     const int64_t constant = constants[i];
@@ -41,10 +41,32 @@ std::string c_integer(std::int64_t value) {
   return value == WordRange::of_bits(32).lower ? "INT32_MIN" : std::to_string(value);
 }
 
-CPart c_array(std::string_view name, int bits, std::vector<std::int64_t> values) {
-  return {fmt::format("\nstatic const {} {}[{}] = {{\n    {}}};\n", c_type(bits), name, values.size(),
+CPart& CPart::operator+=(const CPart& other) {
+  text += other.text;
+  checks += other.checks;
+  checked.insert(checked.end(), other.checked.begin(), other.checked.end());
+  size = {size.constants + other.size.constants, size.code + other.size.code, std::max(size.ram, other.size.ram)};
+  return *this;
+}
+
+void CFunction::open_else() {
+  --depth_;
+  open("}} else");
+}
+
+void CFunction::close_to(std::size_t depth) {
+  while (depth_ > depth) text_.append(2 * --depth_, ' ').append("}\n");
+}
+
+CPart CFunction::finish(std::size_t code, std::size_t ram) {
+  close_to(0);
+  return {std::move(text_), {.code = code, .ram = ram}};
+}
+
+CPart c_array(std::string_view name, int bits, std::vector<std::int64_t> values, std::string_view storage) {
+  return {fmt::format("\n{}const $_ROM {} {}[{}] = {{\n    {}}};\n", storage, c_type(bits), name, values.size(),
                       c_list(c_integers(values), "    ")),
-          {.constants = values.size() * static_cast<std::size_t>(bits / 8), .code = 12},
+          {.constants = values.size() * bytes_of(bits), .code = 12},
           c_check(name, bits, values.size()),
           std::move(values)};
 }

@@ -1,11 +1,10 @@
 #pragma once
 
-// Pieces of the C files. In all of them '@' stands for the network's name and '$' for that name in capitals, and '`'
-// for the fingerprint.
+// Pieces of the C files. In all of them '@' stands for the network's name, '$' for that name in capitals, and '`' for
+// the fingerprint.
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -31,23 +30,47 @@ template <class Range>
 
 /// Some text, and the memory that it takes once compiled.
 struct CPart {
-  std::string text;
+  std::string text = {};
   Footprint size = {};
   /// The statements that add its constants to the checksum `h`, and those constants in the same order.
   std::string checks = {};
   std::vector<std::int64_t> checked = {};
 
-  CPart& operator+=(const CPart& other) {
-    text += other.text;
-    checks += other.checks;
-    checked.insert(checked.end(), other.checked.begin(), other.checked.end());
-    size = {size.constants + other.size.constants, size.code + other.size.code, size.ram + other.size.ram};
-    return *this;
-  }
+  /// The parts run one after the other, so they need only the larger stack.
+  CPart& operator+=(const CPart& other);
 };
 
-/// `static const int<bits>_t <name>[] = {values};`
-[[nodiscard]] CPart c_array(std::string_view name, int bits, std::vector<std::int64_t> values);
+/// A function, written line by line.
+class CFunction {
+ public:
+  explicit CFunction(std::string_view head) { open("{}", head); }
+
+  template <class... Values>
+  void line(fmt::format_string<Values...> format, Values&&... values) {
+    text_.append(2 * depth_, ' ').append(fmt::format(format, std::forward<Values>(values)...)).append("\n");
+  }
+  template <class... Values>
+  void open(fmt::format_string<Values...> format, Values&&... values) {
+    line("{} {{", fmt::format(format, std::forward<Values>(values)...));
+    ++depth_;
+  }
+  void open_else();
+  /// Closes blocks until this many are open.
+  void close_to(std::size_t depth);
+  void close() { close_to(depth_ - 1); }
+  [[nodiscard]] std::size_t depth() const { return depth_; }
+
+  /// Closes all blocks. The size of the code is an estimate, in bytes.
+  [[nodiscard]] CPart finish(std::size_t code, std::size_t ram = 0);
+
+ private:
+  std::string text_ = "\n";
+  std::size_t depth_ = 0;
+};
+
+/// `static const int<bits>_t <name>[] = {values};`, or with other words in place of `static`.
+[[nodiscard]] CPart c_array(std::string_view name, int bits, std::vector<std::int64_t> values,
+                            std::string_view storage = "static ");
 
 /// The statement that adds an array to the checksum.
 [[nodiscard]] std::string c_check(std::string_view array, int bits, std::size_t count);
@@ -56,22 +79,26 @@ struct CPart {
 [[nodiscard]] CPart c_checksum(const CPart& source);
 [[nodiscard]] std::uint32_t checksum_of(const CPart& source);
 
-/// The types, macros and functions that the layers use.
-[[nodiscard]] CPart c_arithmetic(const Program& program);
+/// The types, and those macros and functions that the text `users` calls.
+[[nodiscard]] CPart c_arithmetic(const Variant& variant, const COptions& options, std::string_view users);
 
-/// The constants of layer `index`, and `static void @_layer<index + 1>(const @_word *x, @_word *y)`.
-[[nodiscard]] CPart c_layer(const Program& program, std::size_t index);
+/// An expression for `v` clamped to the limits. `is_narrow` says that v is an int32_t.
+[[nodiscard]] std::string c_clamped(std::string_view v, WordRange limits, bool is_narrow);
+
+/// The constants of an affine node, and a function of this name that computes one window of all its rows and their
+/// activation. It takes the words, the first output and, with groups, the group. The words are by tap, then by channel.
+[[nodiscard]] CPart c_rows(const Program& program, const COptions& options, NodeId id, const std::string& name);
+
+/// `@_layer<id>(x, y)`, for an affine node with its activation or for a maximum.
+[[nodiscard]] CPart c_layer(const Program& program, const COptions& options, NodeId id, const Affine& affine);
+[[nodiscard]] CPart c_layer(const Program& program, NodeId id, const Maximum& maximum);
+
+/// All the layers, `@_run` and `@_run_checked`.
+[[nodiscard]] CPart c_network(const Program& program, const COptions& options);
 
 [[nodiscard]] std::string c_header(const Quantized& quantized);
 [[nodiscard]] std::string c_self_test(const Program& program, std::uint32_t checksum);
 
-/// Whether the layer multiplies two 16-bit words at a time. Each group's words must then start on a 32-bit boundary.
-[[nodiscard]] inline bool uses_pairs(const Variant& variant, const ProgramLayer& layer) {
-  return variant.word_bits == 16 && layer.shape.inputs > 1 && (layer.groups == 1 || layer.shape.inputs % 2 == 0);
-}
-
-[[nodiscard]] inline bool shifts_left(const ProgramLayer& layer) {
-  return std::any_of(layer.rows.begin(), layer.rows.end(), [](const ProgramRow& row) { return row.shift < 0; });
-}
+[[nodiscard]] inline std::size_t bytes_of(int bits) { return static_cast<std::size_t>(bits / 8); }
 
 }  // namespace squasher::embedded
