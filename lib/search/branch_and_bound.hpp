@@ -56,6 +56,8 @@ struct Turn {
   std::size_t serial = 0;
   /// For scratch space: below thread_count(threads), and different for calls that run at the same time.
   unsigned worker = 0;
+  /// The goal for whose sake the piece was taken.
+  std::size_t goal = 0;
 };
 
 template <std::movable Part, std::movable Finding = std::monostate>
@@ -116,7 +118,7 @@ class BranchAndBound {
   SearchEnd run(const Rules& rules, Budget& budget) {
     for (;;) {
       if (budget.is_over()) return SearchEnd::out_of_budget;
-      std::vector<Piece<Part>> round = take_round(rules);
+      std::vector<Task> round = take_round(rules);
       if (round.empty()) return SearchEnd::settled;
       if (!examine_round(round, rules, budget)) return SearchEnd::ended_by_finding;
       budget.report(rules.status);
@@ -157,6 +159,10 @@ class BranchAndBound {
       return bound != other.bound ? bound < other.bound : number > other.number;
     }
   };
+  struct Task {
+    Piece<Part> piece;
+    std::size_t goal;
+  };
   struct Goal {
     std::priority_queue<Entry> worst;
     double retired = nothing_left;
@@ -184,20 +190,21 @@ class BranchAndBound {
     return goal.worst.empty() ? nullptr : &goal.worst.top();
   }
 
-  std::optional<Piece<Part>> take_deepest(const Rules& rules) {
+  std::optional<Task> take_deepest(const Rules& rules) {
     while (!dive_.empty()) {
       Piece<Part> piece = std::move(dive_.back());
       dive_.pop_back();
       bytes_ -= bytes_of(piece);
+      const std::size_t first = piece.first_goal;
       for (std::size_t k = 0; k < piece.bounds.size(); ++k) {
-        if (!rules.is_settled(piece.first_goal + k, piece.bounds[k])) return piece;
+        if (!rules.is_settled(first + k, piece.bounds[k])) return Task{std::move(piece), first + k};
       }
       retire(piece);
     }
     return {};
   }
 
-  std::optional<Piece<Part>> take_worst(const Rules& rules) {
+  std::optional<Task> take_worst(const Rules& rules) {
     for (std::size_t tried = 0; tried < goals_.size(); ++tried) {
       const std::size_t goal = std::exchange(turn_, (turn_ + 1) % goals_.size());
       const Entry* top = worst_of(goals_[goal]);
@@ -205,26 +212,26 @@ class BranchAndBound {
       free_slots_.push_back(top->slot);
       Slot slot = std::exchange(slots_[top->slot], {});
       bytes_ -= bytes_of(*slot.piece);
-      return std::move(slot.piece);
+      return Task{std::move(*slot.piece), goal};
     }
     return {};
   }
 
   /// Rounds grow with the search, so that few pieces are taken before their time and a budget is hardly overrun.
-  std::vector<Piece<Part>> take_round(const Rules& rules) {
+  std::vector<Task> take_round(const Rules& rules) {
     const std::size_t most = std::max(limits_.least_round, 2 * std::min<std::size_t>(examined_ / 32, 128));
-    std::vector<Piece<Part>> round;
+    std::vector<Task> round;
     for (std::size_t bytes = 0; round.size() < most && (round.size() < 2 || bytes < limits_.bytes / 16);) {
-      std::optional<Piece<Part>> piece = take_deepest(rules);
-      if (!piece) piece = take_worst(rules);
-      if (!piece) break;
-      bytes += bytes_of(*piece);
-      round.push_back(std::move(*piece));
+      std::optional<Task> task = take_deepest(rules);
+      if (!task) task = take_worst(rules);
+      if (!task) break;
+      bytes += bytes_of(task->piece);
+      round.push_back(std::move(*task));
     }
     return round;
   }
 
-  bool examine_round(std::vector<Piece<Part>>& round, const Rules& rules, Budget& budget) {
+  bool examine_round(std::vector<Task>& round, const Rules& rules, Budget& budget) {
     std::vector<std::optional<Outcome<Part, Finding>>> outcomes(round.size());
     const auto count = static_cast<double>(round.size());
     const unsigned threads = count * work_per_piece_ < limits_.work_for_threads ? 1 : limits_.threads;
@@ -232,15 +239,16 @@ class BranchAndBound {
       if (budget.is_cut_short()) return;
       const StandardFloatEnvironment environment;
       // The part is freed here, in parallel; the bounds stay for its pieces.
-      Piece<Part> piece{std::move(round[task].part), round[task].bounds, round[task].first_goal, round[task].bytes};
-      outcomes[task] = rules.examine(piece, {examined_ + task, worker});
+      Piece<Part>& kept = round[task].piece;
+      Piece<Part> piece{std::move(kept.part), kept.bounds, kept.first_goal, kept.bytes};
+      outcomes[task] = rules.examine(piece, {examined_ + task, worker, round[task].goal});
     });
 
     bool goes_on = true;
     const double spent_before = budget.work_spent();
     for (std::size_t task = 0; task < round.size(); ++task) {
       if (!outcomes[task]) {
-        add(std::move(round[task]));
+        add(std::move(round[task].piece));
         continue;
       }
       ++examined_;
@@ -248,7 +256,7 @@ class BranchAndBound {
       if (goes_on && outcomes[task]->finding) goes_on = rules.record(*outcomes[task]->finding);
       for (Piece<Part>& piece : outcomes[task]->pieces) {
         for (std::size_t k = 0; k < piece.bounds.size(); ++k) {
-          const double parents = bound_for(round[task], piece.first_goal + k).value_or(-nothing_left);
+          const double parents = bound_for(round[task].piece, piece.first_goal + k).value_or(-nothing_left);
           if (!(piece.bounds[k] < parents)) piece.bounds[k] = parents;
         }
         add(std::move(piece));

@@ -19,6 +19,7 @@ using namespace regions;
 /// In multiply-adds, whatever the effort.
 constexpr double work_of_first_climbs = 4e8;
 constexpr int steps_per_climb = 24;
+constexpr std::size_t most_goals_together = 16;
 
 /// Goal 2k is the negative of output k, and goal 2k + 1 is that output.
 Goals both_ends(std::size_t outputs) {
@@ -28,6 +29,15 @@ Goals both_ends(std::size_t outputs) {
     ends.goals.push_back({goal});
   }
   return ends;
+}
+
+/// `bounds` are those of the open goals.
+Piece<Region> piece_of(Region region, std::span<const double> bounds) {
+  const std::uint32_t first = region.open.front();
+  std::vector<double> by_goal(region.open.back() - first + 1, -infinity);
+  for (std::size_t k = 0; k < region.open.size(); ++k) by_goal[region.open[k] - first] = bounds[k];
+  const std::size_t bytes = region.bytes();
+  return {std::move(region), std::move(by_goal), first, bytes};
 }
 
 /// A search goes through all wider gaps first, so that more effort only continues it.
@@ -96,71 +106,75 @@ class RangeSearch {
   [[nodiscard]] double bound(std::size_t goal) { return std::max(levels_[goal], search_.bound(goal)); }
   [[nodiscard]] bool is_settled(std::size_t goal, double bound) const {
     const double rounding = 16 * rounded_.rounding.error(std::abs(levels_[goal]));
-    return levels_[goal] > -infinity && bound - levels_[goal] <= gap_ * width_found(goal) + rounding;
+    return bound == -infinity ||
+           (levels_[goal] > -infinity && bound - levels_[goal] <= gap_ * width_found(goal) + rounding);
   }
 
   Search::Rules rules() {
-    return {
-        .examine = [this](Piece<Region>& piece,
-                          Turn turn) { return piece.bounds.size() > 1 ? tighten(piece, turn) : split(piece, turn); },
-        .record =
-            [this](Peak& peak) {
-              record(peak);
-              return true;
-            },
-        .is_settled = [this](std::size_t goal, double bound) { return is_settled(goal, bound); },
-        .status =
-            [this] {
-              double ratio = 1;
-              for (std::size_t goal = 0; goal < levels_.size(); goal += 2) {
-                ratio = std::max(ratio, (bound(goal) + bound(goal + 1)) / width_found(goal));
-              }
-              return fmt::format("{} parts, at most {:.5g} times as wide as found", search_.examined(), ratio);
-            }};
+    return {.examine =
+                [this](Piece<Region>& piece, Turn turn) {
+                  const Knowledge* known = piece.part.knowledge.get();
+                  return known == nullptr || known->untightened ? tighten(piece, turn) : split(piece, turn);
+                },
+            .record =
+                [this](Peak& peak) {
+                  record(peak);
+                  return true;
+                },
+            .is_settled = [this](std::size_t goal, double bound) { return is_settled(goal, bound); },
+            .status =
+                [this] {
+                  double ratio = 1;
+                  for (std::size_t goal = 0; goal < levels_.size(); goal += 2) {
+                    ratio = std::max(ratio, (bound(goal) + bound(goal + 1)) / width_found(goal));
+                  }
+                  return fmt::format("{} parts, at most {:.5g} times as wide as found", search_.examined(), ratio);
+                }};
   }
 
-  /// All goals share the work on the whole box. Then each goes its own way.
+  /// All goals share the work on the whole box.
   Outcome<Region, Peak> tighten(const Piece<Region>& piece, Turn turn) {
     const std::vector<double> no_levels(levels_.size(), -infinity);
-    Assessment whole = splitter_.assess(piece.part, no_levels, turn.worker, false);
+    Assessment whole = splitter_.assess(piece.part, no_levels, turn.worker, {.is_wanted = false});
     Outcome<Region, Peak> outcome{.work = whole.work};
-    if (whole.rest.knowledge->untightened) {
-      outcome.pieces.push_back({std::move(whole.rest), std::move(whole.bounds)});
-      return outcome;
-    }
-    for (const std::uint32_t goal : all_goals_) {
-      Region own{box_, {goal}, whole.rest.knowledge};
-      outcome.pieces.push_back({std::move(own), {whole.bounds[goal]}, goal, box_.size() * sizeof(Bounds)});
+    const std::size_t group = whole.rest.knowledge->untightened ? all_goals_.size() : most_goals_together;
+    for (std::size_t first = 0; first < all_goals_.size(); first += group) {
+      const std::size_t count = std::min(group, all_goals_.size() - first);
+      Region own{box_, {&all_goals_[first], &all_goals_[first] + count}, whole.rest.knowledge};
+      outcome.pieces.push_back(piece_of(std::move(own), std::span(whole.bounds).subspan(first, count)));
     }
     return outcome;
   }
 
+  // Halving tightens the neurons' bounds for all goals alike, so they stay together. The one whose turn it is steers.
   Outcome<Region, Peak> split(const Piece<Region>& piece, Turn turn) {
-    Assessment assessment = splitter_.assess(piece.part, levels_, turn.worker);
+    Assessment assessment =
+        splitter_.assess(piece.part, levels_, turn.worker, {.focus = static_cast<std::uint32_t>(turn.goal)});
     Outcome<Region, Peak> outcome{.work = assessment.work};
     if (assessment.rest.open.empty()) return outcome;
-    Peak peak{assessment.goal, assessment.point, assessment.value};
 
     // About an eighth of the work goes into climbing.
+    Peak peak{assessment.goal, assessment.point, assessment.value};
     const double work_of_climb = 18 * steps_per_climb * rounded_.work.back();
     if (RandomStream(1, turn.serial).chance(assessment.work / (8 * work_of_climb))) {
       Climber climber(rounded_, goals_, finite_box_, budget_);
       climber.climb({&peak, 1}, steps_per_climb, 0.05);
       outcome.work += climber.work();
     }
-    const double bound = assessment.bounds.front();
-
-    // A level above the piece's bound could be a rounding error that widens the result. Its own piece will find it
-    // again.
-    peak.value = std::min(peak.value, piece.bounds.front());
+    // A level above the piece's bound could be a rounding error that widens the result.
+    peak.value = std::min(peak.value, piece.bounds[peak.goal - piece.first_goal]);
     if (peak.value > levels_[peak.goal]) outcome.finding = std::move(peak);
 
     // Far beyond the range of double, no amount of splitting gives a bound.
-    const bool is_final = assessment.is_exhausted || (bound == infinity && piece.part.depth > 8);
-    for (Region& part : std::move(assessment).parts()) {
-      const std::size_t bytes = part.bytes();
-      outcome.pieces.push_back({std::move(part), {bound}, piece.first_goal, bytes, is_final});
+    const bool is_hopeless = assessment.bounds.front() == infinity && piece.part.depth > 8;
+    if (assessment.is_exhausted || is_hopeless) {
+      const auto place = std::ranges::find(assessment.rest.open, assessment.goal) - assessment.rest.open.begin();
+      outcome.pieces.push_back({{}, {assessment.bounds[static_cast<std::size_t>(place)]}, assessment.goal, 0, true});
+      assessment.rest.open.erase(assessment.rest.open.begin() + place);
+      assessment.bounds.erase(assessment.bounds.begin() + place);
     }
+    const std::vector<double> bounds = std::move(assessment.bounds);
+    for (Region& part : std::move(assessment).parts()) outcome.pieces.push_back(piece_of(std::move(part), bounds));
     return outcome;
   }
 

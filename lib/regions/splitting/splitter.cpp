@@ -47,7 +47,7 @@ class Bounding {
     for (const std::uint32_t j : sides_) whole_.push_back(region.box[j]);
   }
 
-  Assessment run(std::span<const double> levels) {
+  Assessment run(std::span<const double> levels, std::optional<std::uint32_t> focus) {
     Assessment result{.rest = {region_.box, {}, {}, region_.depth + 1}, .bounds = {}, .point = {}, .cut = {}};
     const RowList rows = rows_of(goals_, region_.open);
     const LinearBounds each = rows.size() > 1 || steps_ < 0 ? probe_.bound_each(rows) : LinearBounds{};
@@ -55,15 +55,20 @@ class Bounding {
     Attempt worst;
     double worst_excess = -infinity;
     for (const std::uint32_t goal : region_.open) {
-      Attempt attempt = bound(goals_.goals[goal], levels[goal], rows, each);
+      Attempt attempt = bound(goals_.goals[goal], levels[goal], rows, each, focus.value_or(goal) == goal);
       if (attempt.bound < levels[goal]) continue;
       result.rest.open.push_back(goal);
       result.bounds.push_back(attempt.bound);
       for (std::size_t j = 0; j < rest.size(); ++j) rest[j] = hull(rest[j], attempt.box[j]);
-      if (result.bounds.size() > 1 && attempt.bound - levels[goal] <= worst_excess) continue;
-      worst_excess = attempt.bound - levels[goal];
+      const double excess = goal == focus ? infinity : attempt.bound - levels[goal];
+      if (result.bounds.size() > 1 && goal != focus && excess <= worst_excess) continue;
+      worst_excess = excess;
       worst = std::move(attempt);
       result.goal = goal;
+    }
+    if (!result.bounds.empty() && focus && result.goal != *focus) {
+      // The focus is ruled out, and another goal has to choose the cut.
+      worst = bound(goals_.goals[result.goal], -infinity, rows, each, true);
     }
     if (!result.bounds.empty()) conclude(worst, rest, result);
     result.work = probe_.work;
@@ -79,7 +84,7 @@ class Bounding {
     bool has_slack = true;
   };
 
-  Attempt bound(const RowList& own, double level, const RowList& rows, const LinearBounds& each) {
+  Attempt bound(const RowList& own, double level, const RowList& rows, const LinearBounds& each, bool steers) {
     Attempt attempt{.box = whole_};
     // The least of the rows is at most any of them, and at most any mean of them.
     weights_.assign(own.size(), 0);
@@ -92,7 +97,7 @@ class Bounding {
       }
       attempt.bound = std::min(attempt.bound, values_[k]);
     }
-    if (attempt.bound < level || steps_ < 0) return attempt;
+    if (attempt.bound < level || steps_ < 0 || !steers) return attempt;
     std::ranges::fill(weights_, 0.5 / static_cast<double>(own.size()));
     weights_[static_cast<std::size_t>(std::ranges::min_element(values_) - values_.begin())] += 0.5;
 
@@ -208,7 +213,7 @@ std::vector<Region> Assessment::parts() && {
 Splitter::Splitter(const RoundedGraph& rounded, const Goals& goals, unsigned threads, const Budget& budget)
     : rounded_(rounded), goals_(goals), threads_(threads), budget_(budget), probes_(thread_count(threads)) {}
 
-Assessment Splitter::assess(const Region& region, std::span<const double> levels, unsigned worker, bool steers) {
+Assessment Splitter::assess(const Region& region, std::span<const double> levels, unsigned worker, Steering steering) {
   if (levels.size() != goals_.goals.size()) throw std::logic_error("every goal needs a level");
   const Knowledge* known = region.knowledge.get();
   Knowledge learnt;
@@ -216,7 +221,7 @@ Assessment Splitter::assess(const Region& region, std::span<const double> levels
   if (known != nullptr && known->shrunk) {
     ShrunkProbe& probe = probes_[worker];
     probe.load(*known->shrunk, region.box);
-    result = Bounding(probe, goals_, region, budget_, steers ? few_steps : -1).run(levels);
+    result = Bounding(probe, goals_, region, budget_, steering.is_wanted ? few_steps : -1).run(levels, steering.focus);
     if (!result.rest.open.empty()) learnt.shrunk = probe.shrunk(rows_of(goals_, result.rest.open));
   } else {
     const bool is_whole = known == nullptr || known->untightened;
@@ -232,7 +237,8 @@ Assessment Splitter::assess(const Region& region, std::span<const double> levels
     // Steering costs little beside the tightening of a large graph.
     const int steps =
         static_cast<int>(std::clamp<double>(relaxed.work() / (100 * rounded_.work.back()), few_steps, 20));
-    result = Bounding(probe, goals_, region, budget_, steers && !learnt.untightened ? steps : -1).run(levels);
+    result = Bounding(probe, goals_, region, budget_, steering.is_wanted && !learnt.untightened ? steps : -1)
+                 .run(levels, steering.focus);
     result.work += relaxed.work();
     if (!result.rest.open.empty() && !learnt.untightened && !budget_.is_cut_short()) {
       learnt.shrunk = shrink(relaxed, goals_.rows, rows_of(goals_, result.rest.open));

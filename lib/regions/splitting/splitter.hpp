@@ -50,14 +50,20 @@ struct Assessment {
   [[nodiscard]] std::vector<Region> parts() &&;
 };
 
+/// For which goals the lines are steered, which costs several sweeps each.
+struct Steering {
+  bool is_wanted = true;
+  /// If set, only for this one, which then also decides the cut.
+  std::optional<std::uint32_t> focus = {};
+};
+
 class Splitter {
  public:
   Splitter(const RoundedGraph& rounded, const Goals& goals, unsigned threads, const Budget& budget);
 
-  /// `levels` is by goal. Without `steers`, each bound costs only one column of a sweep. Calls with different
-  /// `worker`s may run at the same time.
+  /// `levels` is by goal. Calls with different `worker`s may run at the same time.
   [[nodiscard]] Assessment assess(const Region& region, std::span<const double> levels, unsigned worker,
-                                  bool steers = true);
+                                  Steering steering = {});
 
  private:
   const RoundedGraph& rounded_;
