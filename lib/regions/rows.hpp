@@ -3,6 +3,7 @@
 // What the searches bound: linear functions of a graph's outputs and inputs.
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "regions/bounds.hpp"
@@ -45,5 +46,15 @@ struct Goals {
   /// None is empty.
   std::vector<RowList> goals;
 };
+
+/// The rows of some goals, in rising order.
+[[nodiscard]] inline RowList rows_of(const Goals& goals, std::span<const std::uint32_t> open) {
+  if (open.size() == 1 && std::ranges::is_sorted(goals.goals[open[0]])) return goals.goals[open[0]];
+  RowList rows;
+  for (const std::uint32_t goal : open) rows.insert(rows.end(), goals.goals[goal].begin(), goals.goals[goal].end());
+  std::ranges::sort(rows);
+  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+  return rows;
+}
 
 }  // namespace squasher::regions

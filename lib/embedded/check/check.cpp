@@ -27,6 +27,17 @@ void drop_plain_goals(Question& question) {
   });
 }
 
+/// Splitting the inputs also takes over where splitting neurons cannot go on.
+CheckResult split(const Question& question, Budget& budget) {
+  constexpr std::ptrdiff_t most_inputs_to_split = 15;
+  const auto is_free = [](const Range& side) { return !side.is_point(); };
+  if (std::ranges::count_if(question.unsafe.box, is_free) > most_inputs_to_split) {
+    std::optional<CheckResult> result = split_neurons(question, budget);
+    if (result && (result->verdict != Verdict::undecided || result->ran_out)) return std::move(*result);
+  }
+  return split_inputs(question, budget);
+}
+
 }  // namespace
 
 CheckResult decide(const RoundedGraph& rounded, const Property& property, unsigned threads, bool seeks_counterexamples,
@@ -52,7 +63,7 @@ CheckResult decide(const RoundedGraph& rounded, const Property& property, unsign
   CheckResult total{Verdict::proved};
   for (const Question& question : questions) {
     if (question.all_goals.empty()) continue;
-    CheckResult result = split_inputs(question, budget);
+    CheckResult result = split(question, budget);
     total.parts += result.parts;
     if (result.counterexample)
       return {.verdict = Verdict::refuted, .counterexample = result.counterexample, .parts = total.parts};

@@ -52,6 +52,9 @@ struct Question {
 /// The engine for few inputs.
 [[nodiscard]] CheckResult split_inputs(const Question& question, Budget& budget);
 
+/// The engine for many inputs. Empty if goals are left and the graph has no shrunk network on the box.
+[[nodiscard]] std::optional<CheckResult> split_neurons(const Question& question, Budget& budget);
+
 /// Chooses among the engines.
 [[nodiscard]] CheckResult decide(const regions::RoundedGraph& rounded, const Property& property, unsigned threads,
                                  bool seeks_counterexamples, Budget& budget);

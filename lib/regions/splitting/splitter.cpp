@@ -13,15 +13,6 @@ constexpr double share_worth_another_pass = 0.2;
 /// The work of tightening a part of a graph that does not shrink, and of the first step on the whole box.
 constexpr double work_per_tightening = 3e8;
 
-RowList rows_of(const Goals& goals, std::span<const std::uint32_t> open) {
-  if (open.size() == 1 && std::ranges::is_sorted(goals.goals[open[0]])) return goals.goals[open[0]];
-  RowList rows;
-  for (const std::uint32_t goal : open) rows.insert(rows.end(), goals.goals[goal].begin(), goals.goals[goal].end());
-  std::ranges::sort(rows);
-  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
-  return rows;
-}
-
 /// Cuts off where a column is below `level`, and returns its maximum on the box as it was.
 double clip(const LinearBounds& linear, std::size_t column, double level, Box& box) {
   const double maximum = linear.maximum(column, box);
