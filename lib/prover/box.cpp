@@ -1,114 +1,98 @@
 #include "squasher/prover/box.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <stdexcept>
 #include <string>
+
+#include "prover/numeric/covering.hpp"
+#include "squasher/prover/prove.hpp"
 
 namespace squasher {
 namespace {
 
-using Point = std::vector<Rational>;
+using prover::Point;
 
-struct Part {
-  std::vector<Range> sides;
-  std::size_t depth = 0;
-};
-
-bool is_point(const Range& side) { return side.low && side.high && *side.low == *side.high; }
-
-/// The midpoint. On a half-line, a point that doubles the distance from 0 at each cut.
-Rational cut(const Range& side) {
-  if (side.low && side.high) return (*side.low + *side.high) / 2;
-  if (side.low) return *side.low + abs(*side.low) + 1;
-  if (side.high) return *side.high - abs(*side.high) - 1;
-  return 0;
-}
-
-Point centre(const Part& part) {
-  Point point;
-  for (const Range& side : part.sides) point.push_back(cut(side));
-  return point;
+std::vector<Variable> variables_of(const std::vector<Range>& box) {
+  const auto end = [](const std::optional<Rational>& x) { return x ? End{Formula(*x)} : End{}; };
+  std::vector<Variable> variables;
+  for (const Range& side : box) {
+    const std::string number = std::to_string(variables.size() + 1);
+    if (side.is_empty()) throw InputError("side " + number + " of the box has its ends in the wrong order");
+    variables.push_back({"x" + number, end(side.low), end(side.high)});
+  }
+  return variables;
 }
 
 /// The centres of parts never reach the boundary, where a strict inequality may fail alone.
-std::vector<Point> corners(const std::vector<Range>& box) {
+std::vector<Point> corners(const std::vector<Range>& box, const Point& centre) {
   constexpr std::size_t most = 64;
   std::vector<Point> points(1);
-  for (const Range& side : box) {
+  for (std::size_t axis = 0; axis < box.size(); ++axis) {
     const std::size_t count = points.size();
     for (std::size_t i = 0; i < count; ++i) {
       if (points.size() < most) {
         points.push_back(points[i]);
-        points.back().push_back(side.high.value_or(cut(side)));
+        points.back().push_back(box[axis].high.value_or(centre[axis]));
       }
-      points[i].push_back(side.low.value_or(cut(side)));
+      points[i].push_back(box[axis].low.value_or(centre[axis]));
     }
   }
   return points;
 }
 
-Verdict decide_on(const BoxInequality& inequality, const std::vector<Range>& sides, Bits bits) {
-  std::vector<Interval> x;
-  x.reserve(sides.size());
-  for (const Range& side : sides) {
-    x.push_back(hull(side.low ? Interval(*side.low, bits) : -Interval::infinity(),
-                     side.high ? Interval(*side.high, bits) : Interval::infinity())
-                    .with_precision(bits));
-  }
+/// An undefined side neither proves nor refutes.
+Verdict decide_on(const BoxInequality& inequality, prover::Box x, Bits bits) {
+  for (Interval& side : x) side = side.with_precision(bits);
   try {
-    const Comparison both = inequality(x);
+    const Comparison sides = inequality(x);
     const auto defined = [bits](const Side& side) { return side.to_interval(bits).is_defined_everywhere(); };
-    return defined(both.left) && defined(both.right) ? both.verdict(bits) : Verdict::undecided;
+    return defined(sides.left) && defined(sides.right) ? sides.verdict(bits) : Verdict::undecided;
   } catch (const std::domain_error&) {
-    return Verdict::undecided;  // An undefined side neither proves nor refutes.
+    return Verdict::undecided;
   }
 }
 
 bool fails_at(const BoxInequality& inequality, const Point& point, Bits bits) {
-  std::vector<Range> sides;
-  sides.reserve(point.size());
-  for (const Rational& x : point) sides.push_back({x, x});
-  return decide_on(inequality, sides, bits) == Verdict::refuted;
+  prover::Box x;
+  x.reserve(point.size());
+  for (const Rational& value : point) x.emplace_back(value, bits);
+  return decide_on(inequality, std::move(x), bits) == Verdict::refuted;
 }
 
 }  // namespace
 
 BoxDecision decide_on_box(const BoxInequality& inequality, const std::vector<Range>& box, const BoxOptions& options) {
-  std::vector<std::size_t> axes;
-  for (std::size_t axis = 0; axis < box.size(); ++axis) {
-    const Range& side = box[axis];
-    if (side.low && side.high && *side.high < *side.low) {
-      throw InputError("side " + std::to_string(axis + 1) + " of the box has its ends in the wrong order");
-    }
-    if (!is_point(side)) axes.push_back(axis);
-  }
-  for (const Point& corner : corners(box)) {
+  const std::vector<Variable> variables = variables_of(box);
+  const auto centre = [&](const prover::Box& part) {
+    return prover::point_in(part, variables, prover::Choice::centre);
+  };
+  const prover::Box whole = prover::enclosure_of(variables);
+  for (const Point& corner : corners(box, centre(whole))) {
     if (fails_at(inequality, corner, options.bits)) return {Verdict::refuted, corner, 1};
   }
+  const auto examine = [&](prover::Part& part, unsigned /*worker*/) {
+    int finest = 0;
+    for (const Interval& side : part.sides) {
+      if (const int known = side.relative_accuracy_bits(); known < 250) finest = std::max(finest, known);
+    }
+    const Bits bits{options.bits.value + finest};
+    prover::Report report{.holds = decide_on(inequality, part.sides, bits) == Verdict::proved};
+    if (report.holds) return report;
+    if (Point middle = centre(part.sides); fails_at(inequality, middle, bits))
+      report.counterexample = std::move(middle);
+    report.scores.assign(box.size(), std::numeric_limits<double>::infinity());
+    return report;
+  };
+  Budget budget;
+  const prover::Covering covering = prover::cover(variables, examine, {.parts = options.max_parts}, budget);
+  if (covering.verdict != Verdict::undecided) return {covering.verdict, covering.counterexample, covering.parts};
+  return {Verdict::undecided, centre(covering.open.empty() ? whole : covering.open.front()), covering.parts};
+}
 
-  // Breadth first, so that a point of contact in one part cannot hide a counterexample in another.
-  const std::size_t max_depth = 1024 * axes.size();
-  std::deque<Part> open{{box, 0}};
-  std::size_t parts = 0;
-  for (; !open.empty(); open.pop_front()) {
-    const Part& part = open.front();
-    if (parts == options.max_parts) return {Verdict::undecided, centre(part), parts};
-    ++parts;
-    const Bits bits{options.bits.value + part.depth / std::max<std::size_t>(axes.size(), 1)};
-    if (decide_on(inequality, part.sides, bits) == Verdict::proved) continue;
-    const Point middle = centre(part);
-    if (fails_at(inequality, middle, bits)) return {Verdict::refuted, middle, parts};
-    if (part.depth == max_depth) return {Verdict::undecided, middle, parts};
-
-    const std::size_t axis = axes[part.depth % axes.size()];
-    Part lower{part.sides, part.depth + 1};
-    Part upper = lower;
-    lower.sides[axis].high = upper.sides[axis].low = middle[axis];
-    open.push_back(std::move(lower));
-    open.push_back(std::move(upper));
-  }
-  return {Verdict::proved, {}, parts};
+BoxDecision decide_on_box(const Relation& inequality, const std::vector<Range>& box, const BoxOptions& options) {
+  const double effort = static_cast<double>(options.max_parts) / static_cast<double>(BoxOptions().max_parts);
+  Answer answer = prove({.variables = variables_of(box), .conclusion = Predicate::of(inequality)}, {.effort = effort});
+  return {answer.verdict, std::move(answer.point), answer.parts};
 }
 
 }  // namespace squasher

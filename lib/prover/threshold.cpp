@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "prover/domains/growth.hpp"
+#include "prover/formula/tape.hpp"
+#include "squasher/prover/prove.hpp"
+
 namespace squasher {
 namespace {
 
@@ -115,6 +119,26 @@ Verdict holds_from(const InequalityInN& inequality, const Exact& from, Precision
 
 std::optional<Threshold> least_n(const InequalityInN& inequality, const ThresholdOptions& options) {
   return ThresholdSearch(inequality, options).run();
+}
+
+std::optional<Threshold> least_n(const Relation& inequality, const ThresholdOptions& options) {
+  if (options.lowest < 1) throw InputError("the lowest n of a threshold search must be at least 1");
+  const Statement statement{.variables = {{"n", {Formula(options.lowest)}, {}, true}},
+                            .conclusion = Predicate::of(inequality),
+                            .for_large = true};
+  if (std::max(inequality.left.variable_count(), inequality.right.variable_count()) > 1) {
+    throw InputError("an inequality in n has only variable 0");
+  }
+  if (options.candidates == Candidates::integers) {
+    const std::optional<Integer> from = prove(statement).from;
+    if (from && *from <= pow(Integer(10), std::clamp<std::int64_t>(options.max_digits, 0, 300)))
+      return Threshold{*from, true};
+  }
+  if (inequality.strict) return {};
+  const prover::Tape left(inequality.left);
+  const prover::Tape right(inequality.right);
+  return least_n([&](const Growth& n) { return leq(prover::evaluate(left, {n}, n), prover::evaluate(right, {n}, n)); },
+                 options);
 }
 
 }  // namespace squasher

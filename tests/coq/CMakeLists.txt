@@ -11,6 +11,9 @@ add_test(NAME "coq: the definitions lie in the program's enclosures"
                  ${PROJECT_SOURCE_DIR}/examples/data ${compiled})
 add_test(NAME "coq: halving a rounding constant makes a proof fail"
          COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/halved_constants.py ${compiled})
+add_test(NAME "coq: the proofs that prove exports are accepted"
+         COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/exported.py $<TARGET_FILE:squasher_program>
+                 ${PROJECT_SOURCE_DIR}/tests/data/inequalities.txt)
 
 set_tests_properties("coq: the proofs hold, with standard axioms, as claims.tsv says"
                      PROPERTIES FIXTURES_SETUP coq_proofs PROCESSORS 2 COST 1000)

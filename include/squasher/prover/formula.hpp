@@ -106,6 +106,10 @@ struct Relation {
   [[nodiscard]] Relation negated() const { return {right, left, !strict}; }
 };
 
+/// A function that gives a relation when it is called on formulas, as a generic lambda does.
+template <class Function, class Argument>
+concept RelationOf = std::same_as<std::invoke_result_t<const Function&, const Argument&>, Relation>;
+
 [[nodiscard]] inline Relation leq(const Formula& left, const Formula& right) { return {left, right, false}; }
 [[nodiscard]] inline Relation lt(const Formula& left, const Formula& right) { return {left, right, true}; }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "squasher/scalars/interval.hpp"
 
 namespace squasher {
@@ -24,6 +26,10 @@ class Growth {
   [[nodiscard]] int sign() const { return sign_; }
   [[nodiscard]] const Interval& elasticity() const { return elasticity_; }
   [[nodiscard]] Bits precision() const { return log_span_.precision(); }
+
+  /// g(f), for a g without a pole on the range. `g` and `slope` enclose its values and its derivative.
+  using RealFunction = std::function<Interval(const Interval&)>;
+  [[nodiscard]] Growth inside(const RealFunction& g, const RealFunction& slope) const;
 
   friend Growth operator+(const Growth& f, const Growth& g);
   friend Growth operator-(const Growth& f, const Growth& g);

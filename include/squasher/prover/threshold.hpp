@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "squasher/prover/comparison.hpp"
+#include "squasher/prover/formula.hpp"
 #include "squasher/prover/growth.hpp"
 
 namespace squasher {
@@ -50,5 +51,15 @@ struct Threshold {
 /// The least candidate from which the inequality holds for ever. A half-line is proved as by `holds_from`, and what
 /// lies below it stretch by stretch, so the sides need not be monotone there. Empty if no half-line was proved.
 [[nodiscard]] std::optional<Threshold> least_n(const InequalityInN& inequality, const ThresholdOptions& options = {});
+
+/// A formula in variable 0 gets the whole strength of `prove`, so its sides may have any sign.
+[[nodiscard]] std::optional<Threshold> least_n(const Relation& inequality, const ThresholdOptions& options = {});
+
+/// So does a generic function, which is called once, on a formula.
+template <RelationOf<Formula> Function>
+[[nodiscard]] std::optional<Threshold> least_n(const Function& inequality, const ThresholdOptions& options = {}) {
+  const Formula n = Formula::variable(0);
+  return least_n(inequality(n), options);
+}
 
 }  // namespace squasher

@@ -1,7 +1,9 @@
-#include "squasher/prover/growth.hpp"
+#include "prover/domains/growth.hpp"
 
 #include <algorithm>
 #include <utility>
+
+#include "prover/formula/calculus.hpp"
 
 namespace squasher {
 namespace {
@@ -57,6 +59,20 @@ Growth Growth::signed_like(int sign, Interval at_start, const Interval& range, I
   f.elasticity_ = std::move(elasticity);
   f.sign_ = sign;
   return f;
+}
+
+Growth Growth::inside(const RealFunction& g, const RealFunction& slope) const {
+  const Interval start = g(at_start_);
+  const Interval range = g(range_);
+  if (sign_ == 0) return unsigned_like(start, range);
+  if (sign_of(range) != 0)
+    return signed_like(sign_of(range), start, range, elasticity_ * range_ * slope(range_) / range);
+  // If g(0) = 0, then g(f) is f times a slope between 0 and f, however small f gets.
+  const Interval reach = hull(Interval(0, precision()), range_);
+  if (g(reach).may_be_undefined() || !g(Interval(0, precision())).is_zero()) return unsigned_like(start, range);
+  const Interval secants = slope(reach);
+  if (sign_of(secants) == 0) return unsigned_like(start, range);
+  return signed_like(sign_ * sign_of(secants), start, range, elasticity_ * slope(range_) / secants);
 }
 
 Growth operator-(const Growth& f) {
@@ -127,6 +143,68 @@ Growth max(const Growth& f, const Growth& g) {
 }
 
 Growth min(const Growth& f, const Growth& g) { return -max(-f, -g); }
+
+Growth constant(const Formula& leaf, const Growth& like) {
+  return like.constant(prover::constant(leaf, Interval(0, like.precision())));
+}
+
+Growth apply(prover::Function function, const Growth& f) {
+  using prover::Operation;
+  const auto require = [](Verdict in_domain) {
+    if (!proved(in_domain)) throw std::domain_error("Growth: a pole may lie on the stretch");
+  };
+  switch (function.operation) {
+    case Operation::power:
+      if (f.sign() < 0 && function.denominator == 1) {
+        return (function.numerator % 2 == 0 ? 1 : -1) * pow(-f, function.numerator);
+      }
+      return pow(f, Rational(function.numerator, function.denominator));
+    case Operation::odd_root:
+      return f.sign() < 0 ? -apply(function, -f) : pow(f, Rational(1, function.numerator));
+    case Operation::abs:
+      return f.sign() != 0 ? f.sign() * f : sqrt(square(f));
+    case Operation::exp:
+      return exp(f);
+    case Operation::log:
+      return log(f);
+    case Operation::sigmoid:
+      return 1 / (1 + exp(-f));
+    case Operation::cosh:
+      return (exp(f) + exp(-f)) / 2;
+    case Operation::sinh:
+      return apply({Operation::tanh}, f) * apply({Operation::cosh}, f);
+    case Operation::expm1:
+      if (!f.range().contains_zero()) return exp(f) - 1;
+      break;
+    case Operation::log1p:
+      if (!f.range().contains_zero()) return log(1 + f);
+      require(greater(f.range(), -1));
+      break;
+    case Operation::atanh:
+      require(less(abs(f.range()), 1));
+      break;
+    // These two equal a formula for some value of its interval constant at each point. What holds for all does for
+    // that.
+    case Operation::erfc:
+      if (!proved(at_least(f.range(), 1))) break;
+      return 2 / sqrt(Interval::pi(f.precision())) * exp(-square(f)) / (f + sqrt(square(f) + Interval(1.25, 2.0)));
+    case Operation::lgamma:
+      require(greater(f.range(), 0));
+      if (!proved(at_least(f.range(), 4))) break;
+      return (f - Rational(1, 2)) * log(f) - f + log(2 * Interval::pi(f.precision())) / 2 + Interval(0.083, 0.0834) / f;
+    default:
+      break;
+  }
+  const auto value = [&](const Interval& x) { return prover::apply(function, x); };
+  return f.inside(value, [&](const Interval& x) { return prover::slope(function, x, [&] { return value(x); }); });
+}
+
+Growth apply(prover::Operation operation, const Growth& f, const Growth& g) {
+  using prover::Operation;
+  if (operation == Operation::atan2) throw std::domain_error("Growth: atan2 is not followed");
+  if (operation != Operation::general_power) return operation == Operation::min ? min(f, g) : max(f, g);
+  return g.elasticity().is_zero() ? pow(f, g.range()) : exp(g * log(f));
+}
 
 Verdict GrowthComparison::verdict() const {
   const Verdict at_start = at_most(left.at_start(), right.at_start());
