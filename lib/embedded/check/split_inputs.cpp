@@ -104,7 +104,13 @@ class InputSplitting {
     if (found) result.finding = Finding{std::move(found)};
   }
 
+  /// Takes the goal that is left open by rounding alone to a finer arithmetic.
   void settle(const Assessment& assessment, Result& result) const {
+    if (!assessment.rest.knowledge->keeps_graph) {
+      const auto knowledge = std::make_shared<Knowledge>(Knowledge{.keeps_graph = true});
+      result.pieces.push_back({.part = {assessment.rest.box, {assessment.goal}, knowledge}});
+      return;
+    }
     CheckResult precise;
     if (failures_ < most_precise_failures && !counterexample_) {
       precise = decide_precisely(question_, assessment.rest.box, assessment.goal, budget_);

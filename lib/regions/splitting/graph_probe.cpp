@@ -84,7 +84,21 @@ bool GraphProbe::blame(const LinearBounds& bound, std::span<double> shares) cons
     const double weight = mean > 0 && mean < infinity ? std::abs(bound.coefficients[j]) / mean + 0.5 : 1;
     shares[j] = weight * relaxed_.bounds().front()[j].approx_width();
   }
-  return true;
+  // The lines of a linear node differ only by the room for rounding.
+  double slack = 0;
+  double noise = 0;
+  for (NodeId id = 1; id < multipliers_.size(); ++id) {
+    const Node& node = rounded_.graph[id];
+    const bool is_curved = rounded_.curves[id] || std::holds_alternative<Maximum>(node.operation);
+    double& total = is_curved || std::holds_alternative<Product>(node.operation) ? slack : noise;
+    for (std::size_t i = 0; i < multipliers_[id].size(); ++i) {
+      const auto& [lower, upper, source] = relaxed_.lines(id)[i];
+      const double z =
+          is_curved ? relaxed_.bounds()[node.operands[0]][rounded_.curves[id] ? i : source].approx_middle() : 0;
+      total += std::abs(multipliers_[id][i]) * ((upper.slope - lower.slope) * z + upper.offset - lower.offset);
+    }
+  }
+  return !(slack <= 2 * noise) || noise == 0 || noise == infinity;
 }
 
 double GraphProbe::approximate(std::span<const double> point, const RowList& rows) {

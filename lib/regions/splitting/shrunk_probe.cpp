@@ -173,7 +173,7 @@ bool ShrunkProbe::blame(const LinearBounds& /*bound*/, std::span<double> shares)
                               : region_.arguments[unit].approx_middle();
     const double height =
         (relaxation.upper.slope - relaxation.lower.slope) * middle + relaxation.upper.offset - relaxation.lower.offset;
-    const float* influences = &influences_[unit * shares.size()];
+    const float* influences = influences_.data() + unit * shares.size();
     double total = 1e-30;
     for (std::size_t j = 0; j < shares.size(); ++j) total += influences[j];
     const double own = multiplier * height / total;

@@ -218,11 +218,12 @@ Assessment Splitter::assess(const Region& region, std::span<const double> levels
     const bool is_whole = known == nullptr || known->untightened;
     learnt.work_of_step = known != nullptr && is_whole ? 1.25 * known->work_of_step : work_per_tightening;
     RelaxedGraph relaxed(rounded_, region.box,
-                         {.known = known != nullptr ? &known->nodes : nullptr,
+                         {.known = known != nullptr && !known->nodes.empty() ? &known->nodes : nullptr,
                           .work = learnt.work_of_step,
                           .first_unit = known != nullptr ? known->untightened.value_or(0) : 0,
                           .threads = is_whole && rounded_.work.back() > 1e5 ? threads_ : 1,
                           .budget = &budget_});
+    learnt.keeps_graph = known != nullptr && known->keeps_graph;
     if (is_whole) learnt.untightened = relaxed.untightened();
     GraphProbe probe(relaxed, goals_.rows);
     // Steering costs little beside the tightening of a large graph.
@@ -232,7 +233,7 @@ Assessment Splitter::assess(const Region& region, std::span<const double> levels
                  .run(levels, steering.focus);
     result.work += relaxed.work();
     if (!result.rest.open.empty() && !learnt.untightened && !budget_.is_cut_short()) {
-      learnt.shrunk = shrink(relaxed, goals_.rows, rows_of(goals_, result.rest.open));
+      if (!learnt.keeps_graph) learnt.shrunk = shrink(relaxed, goals_.rows, rows_of(goals_, result.rest.open));
     }
     if (!learnt.shrunk) learnt.nodes = std::move(relaxed).bounds();
   }

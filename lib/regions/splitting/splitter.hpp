@@ -17,6 +17,8 @@ struct Knowledge {
   /// On the whole box, tightening goes in ever longer steps. This is where the next begins, and its work.
   std::optional<std::size_t> untightened = {};
   double work_of_step = 0;
+  /// Merging neurons adds up their errors by size, so bounds on the graph itself are slower but have less rounding.
+  bool keeps_graph = false;
 };
 
 struct Region {
