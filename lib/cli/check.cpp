@@ -7,13 +7,22 @@
 #include "cli/box_options.hpp"
 #include "cli/output_places.hpp"
 #include "cli/progress.hpp"
+#include "cli/quantize/digest.hpp"
+#include "squasher/embedded/check_code.hpp"
+#include "squasher/io/certificate.hpp"
 #include "squasher/io/files.hpp"
 #include "squasher/io/vnnlib.hpp"
 
 namespace squasher::cli {
 namespace {
 
-void write_result(JsonWriter& json, const CheckResult& result) {
+void write_integers(JsonWriter& json, std::string_view name, std::span<const std::int32_t> integers) {
+  json.key(name).begin_array(JsonWriter::Layout::one_line);
+  for (const std::int32_t integer : integers) json.value(std::int64_t{integer});
+  json.end_array();
+}
+
+void write_result(JsonWriter& json, const CheckResult& result, const CodeCheckResult* code = nullptr) {
   json.field("verdict", result.verdict).field("parts", result.parts);
   if (result.verdict == Verdict::undecided)
     json.field("share_left", result.share_left).field("ran_out", result.ran_out);
@@ -21,17 +30,30 @@ void write_result(JsonWriter& json, const CheckResult& result) {
   json.key("counterexample").begin_object().key("input").begin_array(JsonWriter::Layout::one_line);
   for (const Exact& x : result.counterexample->input) json.value(exact_decimal(x.to_rational()));
   json.end_array().field("outputs", result.counterexample->outputs);
-  json.field("fails_in_float32", result.counterexample->fails_in_float32).end_object();
+  if (code == nullptr) {
+    json.field("fails_in_float32", result.counterexample->fails_in_float32);
+  } else {
+    write_integers(json, "input_integers", code->input_integers);
+    write_integers(json, "output_integers", code->output_integers);
+  }
+  json.end_object();
 }
 
-std::string describe(const CheckResult& result, bool logits) {
-  if (result.verdict == Verdict::proved) return "proved, for the network over the real numbers";
+std::string describe(const CheckResult& result, bool logits, const CodeCheckResult* code = nullptr) {
+  if (result.verdict == Verdict::proved) {
+    return code != nullptr ? "proved, for the integer code" : "proved, for the network over the real numbers";
+  }
   if (!result.counterexample) {
     return fmt::format("undecided: {:.3g}% of the box is left; {}", 100 * result.share_left,
                        result.ran_out ? "more --seconds may decide it" : "there the network comes too near the limit");
   }
   std::vector<std::string> outputs;
   for (const Interval& output : result.counterexample->outputs) outputs.push_back(to_short_string(output, 9));
+  if (code != nullptr) {
+    return fmt::format("refuted, for the integer code\n  input    {}, as integers ({})\n  {:9}{}, as integers ({})",
+                       point_text(result.counterexample->input), fmt::join(code->input_integers, ", "),
+                       logits ? "logits" : "outputs", list_text(outputs), fmt::join(code->output_integers, ", "));
+  }
   return fmt::format("refuted{}\n  input    {}\n  {:9}{}",
                      result.counterexample->fails_in_float32 ? "" : ", though not at this point in float32",
                      point_text(result.counterexample->input), logits ? "logits" : "outputs", list_text(outputs));
@@ -55,25 +77,54 @@ Property property_from(const Arguments& arguments, const Model& model, ImageSize
   return property;
 }
 
+Certificate certificate_from(const Arguments& arguments) {
+  const std::string& path = arguments.text("--code");
+  const std::string& model = arguments.text("MODEL");
+  Certificate certificate = read_certificate(path);
+  if (!certificate.has_program()) throw InputError(path + " lacks the program's integers; run quantize again");
+  if (certificate.model_sha256 != sha256_of_file(model)) {
+    throw InputError(fmt::format("{} is not the model of {}: its SHA-256 sum differs", model, path));
+  }
+  try {
+    attach_model(certificate, read_model(model, certificate.numbers));
+  } catch (const UnsoundProgram& fault) {
+    throw InputError(fmt::format("{}: {}", path, fault.what()));
+  }
+  if (const Rechecked files = check_files(certificate, std::filesystem::path(path).parent_path());
+      files.verdict == Verdict::refuted) {
+    throw InputError(files.reason);
+  } else if (files.verdict == Verdict::undecided) {
+    std::cerr << "squasher: the verdict is about the certificate's program, since " << files.reason << '\n';
+  }
+  return certificate;
+}
+
 ExitStatus check_property(const Arguments& arguments, const Model& model, CheckOptions options) {
-  options.image = image_from(arguments, model);
+  const std::optional<Certificate> certificate =
+      arguments.has("--code") ? std::optional(certificate_from(arguments)) : std::nullopt;
+  options.image = certificate ? certificate->options.image : image_from(arguments, model);
   const Property property = property_from(arguments, model, options.image);
-  if (arguments.has("--result")) check_output_place(arguments, arguments.text("--result"), {"MODEL", "PROPERTY"});
+  if (arguments.has("--result"))
+    check_output_place(arguments, arguments.text("--result"), {"MODEL", "PROPERTY", "--code"});
   if (property.unsafe.empty())
     std::cerr << "squasher: no input meets the property's own bounds, so it holds for any model\n";
 
   TerminalWatch watch;
   options.watch = watch.watch();
-  const CheckResult result = check(model, property, options);
+  const CodeCheckResult found = certificate ? check_code(certificate->quantized.program, property, options)
+                                            : CodeCheckResult{check(model, property, options)};
+  const CheckResult& result = found.result;
+  const CodeCheckResult* code = certificate ? &found : nullptr;
   const bool interrupted = watch.finish();
+  if (found.clamps_inputs) std::cerr << "squasher: the box reaches beyond that of the code, which clamps its inputs\n";
   if (arguments.has("--result")) write_file(arguments.text("--result"), vnnlib_result(result, model.softmax));
   if (arguments.json()) {
     JsonWriter json(std::cout);
-    write_result(json.begin_object(), result);
+    write_result(json.begin_object(), result, code);
     json.field("logits", model.softmax).end_object();
   } else {
     if (model.softmax && arguments.has("--holds")) std::cout << "y1, y2, ... are the logits, before the softmax\n";
-    std::cout << describe(result, model.softmax) << '\n';
+    std::cout << describe(result, model.softmax, code) << '\n';
   }
   return status_of(result.verdict == Verdict::proved, interrupted);
 }
@@ -131,6 +182,12 @@ void check_combination(const Arguments& arguments) {
   if (is_robust && !arguments.has("--radius")) throw InputError("--robust needs --radius");
   if (!is_typed && !is_robust && arguments.has("--box"))
     throw InputError("a VNN-LIB file has its own box; leave out --box");
+  if (is_robust && arguments.has("--code"))
+    throw InputError("--code is for a VNN-LIB file or --holds, not for --robust");
+  for (const std::string name : {"--image", "--numbers"}) {
+    if (arguments.has("--code") && arguments.has(name))
+      throw InputError("with --code, the certificate settles " + name);
+  }
   if (is_robust && arguments.has("--result"))
     throw InputError("--result is for one property; with --robust, use --json");
   for (const Option& option : image_options() + std::vector{cli::option("--radius", "", "")}) {
@@ -160,6 +217,8 @@ const Registration registration(
                      option("--box", "LO:HI[,LO:HI...]", "The range of each input; one range serves for all"),
                      option("--robust", "DATA", "Check that each sample of this file keeps its class"),
                      option("--radius", "R", "How far each input of a sample may move"),
+                     option("--code", "CERTIFICATE",
+                            "Decide it for the integer C code that quantize wrote with this NAME.json"),
                      option("--seconds", "S", "Give up after this long, for all samples together", "60"),
                      option("--result", "FILE", "Also write the verification competition's result file"),
                      flag("--no-search", "Look for no counterexample, so that a false property stays undecided")} +

@@ -55,7 +55,7 @@ RoundedGraph::Image RoundedGraph::image(const Affine& affine, const Box& below) 
   const std::size_t positions = affine.windows.outputs();
   for (std::size_t i = 0; i < middles.size(); ++i) {
     const double size = reaches_and_sizes[2 * i + 1] + bias_of(affine, magnitudes, i, positions);
-    result.errors[i] = rounding.error(size) + (doubts.empty() ? 0 : 2 * doubts[i]);
+    result.errors[i] = rounding.error(size) + (doubts.empty() ? 0 : 1.01 * doubts[i]);
     result.values[i] = around(middles[i], reaches_and_sizes[2 * i] + result.errors[i]);
   }
   return result;

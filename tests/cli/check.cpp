@@ -34,6 +34,21 @@ TEST_CASE("check counts the samples that are robust") {
   CHECK((far.status == 1 && far.json()["refuted"] == 2 && far.json()["samples"][1]["verdict"] == "refuted"));
 }
 
+TEST_CASE("check --code decides for the files that quantize wrote, and for no others") {
+  const ScratchFolder folder;
+  REQUIRE(run_squasher({"quantize", iris, "--box", "-1:1", "--name", "net", "-o", folder.path(), "--effort", "0.02"})
+              .status == 0);
+  const Words code = {"--code", folder.path("net.json")};
+  CHECK(run_squasher(Words{"check", iris, property} + code).status == 0);
+  const ProgramRun run = run_squasher(Words{"check", iris, "--box", "-1:1", "--holds", "y1 >= y2", "--json"} + code);
+  CHECK((run.status == 1 && run.json()["counterexample"]["input_integers"].size() == 4));
+  check_refused(run_squasher(Words{"check", "tests/data/onnx/diabetes.onnx", property} + code), {"is not the model"});
+  check_refused(run_squasher(Words{"check", iris, property, "--result", code[1]} + code), {"net.json"});
+  check_refused(run_squasher(Words{"check", iris, "--robust", "x.csv", "--radius", "1"} + code), {"--code"});
+  folder.write("net.c", folder.read("net.c") + "\n");
+  check_refused(run_squasher(Words{"check", iris, property} + code), {"net.c", "SHA-256"});
+}
+
 TEST_CASE("check refuses what it cannot mean") {
   const ScratchFolder folder;
   check_refused(run_squasher({"check", iris}), {"give one property"});

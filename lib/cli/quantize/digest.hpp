@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "squasher/embedded/c_code.hpp"
+#include "squasher/io/certificate.hpp"
 #include "squasher/io/files.hpp"
 
 namespace squasher::cli {
@@ -18,5 +19,8 @@ namespace squasher::cli {
 
 /// The three C files, without a folder.
 [[nodiscard]] std::vector<OutputFile> files_of(CCode code, const std::string& name);
+
+/// Each file must have its stored sum, and be exactly what the stored integers and claims print as.
+[[nodiscard]] Rechecked check_files(const Certificate& certificate, const std::filesystem::path& folder);
 
 }  // namespace squasher::cli

@@ -22,27 +22,6 @@ std::string what_it_lacks(const Certificate& certificate) {
   return fmt::format("{}", fmt::join(lacks, "; "));
 }
 
-/// Each file must have its stored sum, and be exactly what the stored integers and claims print as.
-Rechecked check_files(const Certificate& certificate, const fs::path& folder) {
-  const CCode code = print_c(certificate.quantized, certificate.name, certificate.c_options);
-  for (const OutputFile& file : files_of(code, certificate.name)) {
-    const std::string path = folder / file.path;
-    if (!fs::exists(path)) return {Verdict::undecided, path + " is missing; it belongs beside the certificate"};
-    const std::string sum = sha256_of_file(path);
-    const auto stored = certificate.file_sha256.find(file.path);
-    if (stored == certificate.file_sha256.end() || stored->second != sum) {
-      return {Verdict::refuted, path + " has not the SHA-256 sum that the certificate gives"};
-    }
-    if (sum == sha256(file.content) && code.fingerprint == certificate.fingerprint) continue;
-    if (certificate.tool_version == SQUASHER_VERSION) {
-      return {Verdict::refuted, path + " is not the code of the certificate's integers and bounds"};
-    }
-    return {Verdict::undecided, fmt::format("this version prints other code than {}; recheck with version {}", path,
-                                            certificate.tool_version)};
-  }
-  return {Verdict::proved, ""};
-}
-
 Rechecked check(const Arguments& arguments, const Watch& watch) {
   const fs::path path = arguments.text("CERTIFICATE");
   Certificate certificate = read_certificate(path);

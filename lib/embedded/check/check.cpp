@@ -41,11 +41,13 @@ CheckResult split(const Question& question, Budget& budget) {
 }  // namespace
 
 CheckResult decide(const RoundedGraph& rounded, const Property& property, unsigned threads, bool seeks_counterexamples,
-                   Budget& budget) {
+                   Budget& budget, const Program* program) {
   const StandardFloatEnvironment environment;
   std::vector<Question> questions;
   questions.reserve(property.unsafe.size());
-  for (const UnsafeSet& set : property.unsafe) questions.emplace_back(rounded, set, threads, seeks_counterexamples);
+  for (const UnsafeSet& set : property.unsafe) {
+    questions.emplace_back(rounded, set, threads, seeks_counterexamples).program = program;
+  }
 
   // A hard set must not hide a plain counterexample in a later one.
   std::optional<Counterexample> fragile;

@@ -103,6 +103,7 @@ Question::Question(const RoundedGraph& graph, const UnsafeSet& set, unsigned thr
 }
 
 std::optional<Counterexample> Question::confirm(std::vector<Exact> point) const {
+  if (program != nullptr) return replay(*this, convert_all<double>(point));
   constexpr Bits many_bits{512};
   const std::vector<Interval> inputs = convert_all<Interval>(point, many_bits);
   std::vector<Interval> outputs = convert_all<Interval>(enclose_outputs(rounded, convert_all<Ball>(point)));

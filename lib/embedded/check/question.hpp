@@ -4,6 +4,7 @@
 
 #include "regions/climb.hpp"
 #include "squasher/embedded/check.hpp"
+#include "squasher/embedded/program.hpp"
 
 namespace squasher::embedded {
 
@@ -36,6 +37,8 @@ struct Question {
   regions::Box box;
   unsigned threads;
   bool seeks_counterexamples;
+  /// If set, the question is about its integers, which the graph encloses. The box's ends are then integers too.
+  const Program* program = nullptr;
 };
 
 /// The left side of an inequality.
@@ -49,6 +52,11 @@ struct Question {
 [[nodiscard]] CheckResult decide_precisely(const Question& question, const regions::Box& part, std::uint32_t goal,
                                            const Budget& budget);
 
+/// Runs the question's program on the integers nearest to a point of the box.
+[[nodiscard]] std::optional<Counterexample> replay(const Question& question, std::span<const double> point);
+/// Narrows a part to its integers. If they are few, it runs the question's program on them all.
+[[nodiscard]] CheckResult decide_on_grid(const Question& question, regions::Box& part);
+
 /// The engine for few inputs.
 [[nodiscard]] CheckResult split_inputs(const Question& question, Budget& budget);
 
@@ -57,6 +65,6 @@ struct Question {
 
 /// Chooses among the engines.
 [[nodiscard]] CheckResult decide(const regions::RoundedGraph& rounded, const Property& property, unsigned threads,
-                                 bool seeks_counterexamples, Budget& budget);
+                                 bool seeks_counterexamples, Budget& budget, const Program* program = nullptr);
 
 }  // namespace squasher::embedded

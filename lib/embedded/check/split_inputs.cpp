@@ -65,17 +65,33 @@ class InputSplitting {
     return !is_robust;
   }
 
-  Result examine(const Region& region, Turn turn) {
+  Result examine(Region& region, Turn turn) {
+    if (question_.program != nullptr) {
+      CheckResult tried = decide_on_grid(question_, region.box);
+      Result result{.work = 4 * static_cast<double>(tried.parts) * question_.rounded.work.back()};
+      if (tried.counterexample && question_.seeks_counterexamples) {
+        result.finding = Finding{std::move(tried.counterexample)};
+      } else if (tried.counterexample) {
+        result.finding = Finding{.given_up = share_of(region.box)};
+      }
+      if (tried.verdict != Verdict::undecided) return result;
+    }
     Assessment assessment = splitter_.assess(region, levels_, turn.worker);
     Result result{.work = assessment.work};
     if (assessment.rest.open.empty()) return result;
     if (question_.seeks_counterexamples) seek(assessment, turn, result);
     if (result.finding && result.finding->counterexample->fails_in_float32) return result;
 
-    // A side can be halved about 52 times, and a cut need not be a halving.
-    if (assessment.is_exhausted || region.depth > 64 * (region.box.size() + 1)) {
+    // A side can be halved about 52 times, and a cut need not be a halving. Integers are halved until they are few.
+    if (question_.program == nullptr && (assessment.is_exhausted || region.depth > 64 * (region.box.size() + 1))) {
       if (!result.finding) settle(assessment, result);
       std::erase(assessment.rest.open, assessment.goal);
+      assessment.cut.reset();
+    }
+    // Shrinking adds up the errors of merged neurons by their sizes. On the graph, a program's errors can cancel.
+    if (question_.program != nullptr && !assessment.has_slack && region.shrinks) {
+      assessment.rest.shrinks = false;
+      assessment.rest.knowledge.reset();
       assessment.cut.reset();
     }
     const double bound = *std::ranges::max_element(assessment.bounds);
@@ -94,6 +110,10 @@ class InputSplitting {
       result.work += question_.attack_work();
     }
     RandomStream random(4, turn.serial);
+    // A program can fail by its rounding alone, which the graph's values do not show.
+    if (!found && question_.program != nullptr && !assessment.point.empty() && random.chance(0.25)) {
+      found = replay(question_, assessment.point);
+    }
     if (!found && random.chance(assessment.work / (8 * question_.attack_work()))) {
       Question::Attack attack =
           random.chance(0.5) ? question_.attack(assessment.rest.box, assessment.rest.open, 1 + turn.serial, budget_)

@@ -39,7 +39,8 @@ class Bounding {
   }
 
   Assessment run(std::span<const double> levels, std::optional<std::uint32_t> focus) {
-    Assessment result{.rest = {region_.box, {}, {}, region_.depth + 1}, .bounds = {}, .point = {}, .cut = {}};
+    Assessment result{
+        .rest = {region_.box, {}, {}, region_.depth + 1, region_.shrinks}, .bounds = {}, .point = {}, .cut = {}};
     const RowList rows = rows_of(goals_, region_.open);
     const LinearBounds each = rows.size() > 1 || steps_ < 0 ? probe_.bound_each(rows) : LinearBounds{};
     Box rest(sides_.size(), {infinity, -infinity});
@@ -157,6 +158,7 @@ class Bounding {
       best = merit;
       result.cut = sides_[j];
     }
+    result.has_slack = worst.has_slack;
     result.is_exhausted = !result.cut || (!worst.has_slack && goals_.goals[result.goal].size() == 1);
     if (share_left < share_worth_another_pass) result.cut.reset();
   }
@@ -232,7 +234,7 @@ Assessment Splitter::assess(const Region& region, std::span<const double> levels
     result = Bounding(probe, goals_, region, budget_, steering.is_wanted && !learnt.untightened ? steps : -1)
                  .run(levels, steering.focus);
     result.work += relaxed.work();
-    if (!result.rest.open.empty() && !learnt.untightened && !budget_.is_cut_short()) {
+    if (region.shrinks && !result.rest.open.empty() && !learnt.untightened && !budget_.is_cut_short()) {
       if (!learnt.keeps_graph) learnt.shrunk = shrink(relaxed, goals_.rows, rows_of(goals_, result.rest.open));
     }
     if (!learnt.shrunk) learnt.nodes = std::move(relaxed).bounds();

@@ -28,6 +28,8 @@ struct Region {
   /// Null at first.
   std::shared_ptr<const Knowledge> knowledge = {};
   std::size_t depth = 0;
+  /// Whether the network may shrink here and in the parts.
+  bool shrinks = true;
 
   /// Its share of the heap.
   [[nodiscard]] std::size_t bytes() const;
@@ -46,6 +48,8 @@ struct Assessment {
   std::optional<std::size_t> cut;
   /// No splitting will lower the highest bound, as it is off only by rounding.
   bool is_exhausted = false;
+  /// The neurons' lines cost that bound more than the units' errors do.
+  bool has_slack = true;
   double work = 0;
 
   /// `rest` or its halves, the more promising one last.
