@@ -57,6 +57,7 @@ TEST_CASE("an undefined side is named with its place", "[prove]") {
   CHECK_THAT(answer.explanation.at(0), Catch::StartsWith("y/(3*x - 1) is undefined at x = 1/3"));
   CHECK(answer_to("for x in [-1, 1] if x != 0: sigmoid(1/x) <= 1").verdict == Verdict::proved);
   CHECK(answer_to("for large n: 0 <= 1/(n - 1000)^2").from == 1001);
+  CHECK_THAT(answer_to("for x in [0, 1] if x > 2: 1 < 0").explanation.at(0), Catch::StartsWith("No point"));
   CHECK_THROWS_WITH(answer_to("for x in (1, 1]: x < 0"), "the range of x is empty");
   CHECK_THROWS_AS(answer_to("for x in [0, 1/0]: x < 0"), InputError);
 }

@@ -175,14 +175,15 @@ std::vector<std::vector<Relation>> Predicate::cases() const {
       result.insert(result.end(), more.begin(), more.end());
       continue;
     }
-    std::vector<std::vector<Relation>> joined;
-    for (std::vector<Relation>& first : result) {
-      for (const std::vector<Relation>& second : more) {
-        std::vector<Relation>& both = joined.emplace_back(&second == &more.back() ? std::move(first) : first);
-        both.insert(both.end(), second.begin(), second.end());
-      }
+    if (more.size() != 1) {
+      std::vector<std::vector<Relation>> copies;
+      for (const std::vector<Relation>& first : result) copies.insert(copies.end(), more.size(), first);
+      result = std::move(copies);
     }
-    result = std::move(joined);
+    for (std::size_t k = 0; k < result.size(); ++k) {
+      const std::vector<Relation>& second = more[k % more.size()];
+      result[k].insert(result[k].end(), second.begin(), second.end());
+    }
   }
   return result;
 }

@@ -219,7 +219,7 @@ class PartTester {
       const auto variation = [&](std::size_t i) {
         const double size = std::max(-gradient[i].lower_double(), gradient[i].upper_double());
         if (!is_smooth || !x_[i].is_finite()) return FastInterval::infinity;
-        return size == 0 || x_[i].is_point() ? 0 : size * approx_width(i) / (compiled_.occurrences[i] == 1 ? 64 : 1);
+        return size == 0 || x_[i].is_point() ? 0 : size * approx_width(i) / (compiled_.occurrences[i] == 1 ? 4096 : 1);
       };
       double total = 0;
       for (std::size_t i = 0; i < x_.size(); ++i) total += compiled_.occurrences[i] == 0 ? 0 : variation(i);

@@ -153,7 +153,15 @@ class Decider {
 
   void explain_proof() {
     answer().verdict = Verdict::proved;
-    answer().explanation = summarise(decision_.proofs, plan_.variables);
+    const auto is_empty = [&](const std::vector<Relation>& conditions) {
+      Region region{plan_.variables};
+      for (const Relation& condition : conditions) region = region.with(Positivity::of(condition));
+      return !region.conditions.empty() && prover_.examine({{Formula(-1)}, region}).proof != nullptr;
+    };
+    answer().explanation =
+        std::ranges::all_of(statement_.condition.cases(), is_empty)
+            ? std::vector<std::string>{"No point of the box meets the condition, so nothing is claimed."}
+            : summarise(decision_.proofs, plan_.variables);
   }
 
   const Statement& statement_;

@@ -45,8 +45,8 @@ bool fails_at(const Statement& statement, const Integer& n) {
 
 /// The first few integers from the start, and then ever fewer.
 std::vector<Integer> probes_from(const Integer& start) {
-  std::vector<Integer> probes;
-  for (int step = 0; step < 16; ++step) probes.push_back(start + step);
+  std::vector<Integer> probes{start};
+  while (probes.size() < 16) probes.push_back(probes.back() + 1);
   for (std::int64_t bits = 4; bits < max_threshold_bits; bits += 1 + bits / 8)
     probes.push_back(start + (Integer(1) << bits));
   probes.push_back(start + (Integer(1) << max_threshold_bits));
@@ -75,7 +75,7 @@ Answer refute_from(const Statement& statement, const Integer& start, Budget& bud
   opposite.conclusion = failure_of(statement);
   opposite.condition = Predicate();
   const std::string& name = statement.variables[0].name;
-  const Answer shown = decide(opposite, budget, threads).answer;
+  Answer shown = decide(opposite, budget, threads).answer;
   Answer answer{.point = {start}, .is_undefined = shown.is_undefined, .parts = shown.parts};
   if (shown.is_undefined) return shown;
   if (shown.verdict != Verdict::proved) {
@@ -93,7 +93,8 @@ Answer refute_from(const Statement& statement, const Integer& start, Budget& bud
 /// Looks at n = exp(u) for u up to 10^12. Empty if it holds at all of these.
 std::optional<Answer> failure_far_out(const Statement& statement, Budget& budget, unsigned threads) {
   const std::string& name = statement.variables[0].name;
-  for (int digits = 3; digits <= 12; ++digits) {
+  // At u = 10^4, an exponential of n would need log 2 to 14,000 bits.
+  for (const int digits : {3, 5, 6, 8, 10, 12}) {
     const Integer u = pow(Integer(10), digits);
     if (!fails_at(statement, exp(Interval(u, Bits{128})))) continue;
     Statement opposite;
@@ -121,7 +122,7 @@ Answer decide_for_large(const Statement& statement, Budget& budget, unsigned thr
   const Integer lowest = plan_for(statement).variables[0].low.value.value().number()->numerator();
   for (Integer start = lowest;;) {
     const std::vector<Integer> probes = probes_from(start);
-    const auto fails = [&](const Integer& n) { return fails_at(statement, n); };
+    const auto fails = [&](const Integer& n) { return !budget.is_cut_short() && fails_at(statement, n); };
     const auto last_failure = std::find_if(probes.rbegin(), probes.rend(), fails);
     if (last_failure == probes.rbegin()) {
       return refute_from(statement, *std::find_if_not(probes.rbegin(), probes.rend(), fails).base(), budget, threads);

@@ -93,7 +93,7 @@ class Rewriter {
       case Operation::erf:
         return one - apply({Operation::erfc}, u);
       case Operation::erfc:
-        if (u.empty()) return one;
+        if (u.empty()) return sum_of(1);
         return holds(u, false) || !(holds(-u, false) || leads_with_minus(u)) ? atom(f, u) : sum_of(2) - atom(f, -u);
       case Operation::lgamma:
         if (const std::optional<Rational> n = number_of(positive(u)); n && n->is_integer() && *n <= 200) {

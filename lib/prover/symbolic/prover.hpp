@@ -68,7 +68,7 @@ class Prover {
   using Key = std::vector<std::size_t>;
   Key key_of(const Positivity& claim, const Region& region);
   Knowledge& examine(const Goal& goal, const CoverLimits& limits, bool thorough);
-  Proof argue(const Goal& goal, int allowance, const Normal* normal);
+  Proof argue(const Goal& goal, int allowance, const Normal* form);
 
   Budget& budget_;
   unsigned threads_;

@@ -169,7 +169,7 @@ std::optional<Sum> Atoms::rewritten(const Monomial& monomial, std::size_t index)
   return multiply({{monomial * raised(lead, -1), 1 / c}}, replacement);
 }
 
-void Atoms::add_term(Sum& sum, Monomial monomial, Rational coefficient) {
+void Atoms::add_term(Sum& sum, Monomial monomial, const Rational& coefficient) {
   if (++terms_made > term_limit) throw NoNormalForm();
   for (std::size_t index = 0; index < monomial.size(); ++index) {
     if (std::optional<Sum> simpler = rewritten(monomial, index)) {

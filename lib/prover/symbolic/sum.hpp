@@ -101,7 +101,7 @@ class Atoms {
   double term_limit = 0;
 
  private:
-  void add_term(Sum& sum, Monomial monomial, Rational coefficient);
+  void add_term(Sum& sum, Monomial monomial, const Rational& coefficient);
   [[nodiscard]] std::optional<Sum> rewritten(const Monomial& monomial, std::size_t index);
 
   bool is_plain_;
