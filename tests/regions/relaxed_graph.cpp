@@ -80,6 +80,7 @@ TEST_CASE("bounds hold on every node of every kind, and linear ones close in fas
         }
       }
       Box at;
+      at.reserve(point.size());
       for (const double x : point) at.push_back(Bounds::point(x));
       REQUIRE(holds({-infinity, steered.maximum(0, at)}, values.back().values[0] - values.back().values[1]));
     }

@@ -24,6 +24,7 @@ Box sides_of(const ShrunkProbe& probe, const Box& box) {
 
 Box spot(const std::vector<double>& point) {
   Box box;
+  box.reserve(point.size());
   for (const double x : point) box.push_back(Bounds::point(x));
   return box;
 }

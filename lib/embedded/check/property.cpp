@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include <utility>
 
 namespace squasher {
 namespace {
@@ -39,7 +40,7 @@ std::vector<Conjunction> product_of(const std::vector<const LinearCondition*>& f
     std::vector<Conjunction> longer;
     for (Conjunction& start : product) {
       for (const Conjunction& end : own) {
-        Conjunction& joined = &end == &own.back() ? longer.emplace_back(std::move(start)) : longer.emplace_back(start);
+        Conjunction& joined = longer.emplace_back(&end == &own.back() ? std::exchange(start, {}) : start);
         joined.insert(joined.end(), end.begin(), end.end());
       }
     }

@@ -56,6 +56,7 @@ Verdict is_unsafe(const UnsafeSet& unsafe, std::span<const Interval> inputs, std
 
 bool fails_in_float32(const Question& question, const std::vector<Exact>& point) {
   std::vector<float> inputs;
+  inputs.reserve(point.size());
   for (const Exact& x : point) inputs.push_back(static_cast<float>(x.to_double()));
   const std::vector<float> weights(question.rounded.weights.begin(), question.rounded.weights.end());
   std::vector<Interval> outputs;

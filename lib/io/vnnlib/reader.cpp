@@ -127,7 +127,7 @@ class Reader {
                              counted(side.declarations.size(), side.noun)));
     }
     if (!side.declarations[first].empty() ||
-        !tensors_.try_emplace(name.word, side.first + first, std::move(shape)).second) {
+        !tensors_.try_emplace(name.word, Tensor{side.first + first, std::move(shape)}).second) {
       fail(name, quote(name.word) + " is declared twice");
     }
     std::fill_n(&side.declarations[first], count, name.word);
