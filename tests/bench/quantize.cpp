@@ -17,26 +17,37 @@ bool is_present(const ListedModel& listed) { return std::filesystem::exists(list
 double largest(const std::vector<double>& values) { return *std::max_element(values.begin(), values.end()); }
 
 std::string label(const Variant& variant) {
-  return fmt::format("{}/{}{}", variant.word_bits, variant.sum_bits, variant.small_table ? " small" : "");
+  return fmt::format("{}/{}{}", variant.word_bits, variant.sum_bits,
+                     variant.small_table    ? " small"
+                     : variant.byte_weights ? " bytes"
+                                            : "");
 }
 
 void count_instructions(std::size_t trials) {
-  fmt::print("{:20} {:12} {:>6} {:>6} {:>9} {:>8} {:>8}  CMSIS-NN over ours: M3, M4, error\n", "model", "variant", "M3",
+  fmt::print("{:20} {:12} {:>6} {:>6} {:>9} {:>8} {:>8}  CMSIS-NN over ours on the M4\n", "model", "variant", "M3",
              "M4", "error", "M4 flash", "estimate");
   for (const CmsisFigures& peer : cmsis_figures) {
     if (!is_present(peer.listed)) continue;
     const BoxedModel job = load(peer.listed);
-    for (const Variant& variant : {Variant{16, 32}, Variant{16, 32, true}, Variant{16, 64}, Variant{32, 64}}) {
-      const Quantized quantized =
-          quantize(job.model, job.box, {variant.word_bits, variant.sum_bits, variant.small_table, {}, 0.1});
+    for (const Variant& variant :
+         {Variant{16, 32, false, true}, Variant{16, 32}, Variant{16, 32, true}, Variant{16, 64}, Variant{32, 64}}) {
+      const Quantized quantized = quantize(job.model, job.box,
+                                           {variant.word_bits,
+                                            variant.sum_bits,
+                                            variant.small_table,
+                                            {},
+                                            0.1,
+                                            0,
+                                            variant.byte_weights ? std::optional(8) : std::nullopt});
       const CompiledNetwork compiled(quantized, "-O2");
       const CortexRun m3 = compiled.run_on(cortex_m3);
       const CortexRun m4 = compiled.run_on(cortex_m4);
       const double error = largest(largest_errors(job.model, quantized.program, compiled, trials));
-      fmt::print("{:20} {:12} {:6} {:6} {:9.2e} {:8} {:8}  {:.2f} {:.2f} {:.3g}\n", peer.listed.name, label(variant),
-                 m3.instructions, m4.instructions, error, m4.flash_bytes, footprint(quantized.program).flash(),
-                 static_cast<double>(peer.m3_instructions) / static_cast<double>(m3.instructions),
-                 static_cast<double>(peer.m4_instructions) / static_cast<double>(m4.instructions), peer.error / error);
+      fmt::print("{:20} {:12} {:6} {:6} {:9.2e} {:8} {:8}  {}\n", peer.listed.name, label(variant), m3.instructions,
+                 m4.instructions, error, m4.flash_bytes, footprint(quantized.program).flash(),
+                 variant.byte_weights ? fmt::format("{:.2f}", static_cast<double>(peer.instructions) /
+                                                                  static_cast<double>(m4.instructions))
+                                      : "");
     }
   }
 }

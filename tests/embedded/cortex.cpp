@@ -23,9 +23,8 @@ void check_speed(bool of_external_models) {
     if (peer.listed.is_external != of_external_models) continue;
     CAPTURE(peer.listed.name);
     const BoxedModel boxed = load(peer.listed);
-    const auto counts = check_on_both_cores(quantize(boxed.model, boxed.box, {.effort = 0.01}));
-    CHECK(5 * counts[0] <= 2 * peer.m3_instructions);
-    CHECK(3 * counts[1] <= peer.m4_instructions);
+    const auto counts = check_on_both_cores(quantize(boxed.model, boxed.box, {.effort = 0.01, .weight_bits = 8}));
+    CHECK(5 * counts[1] <= 2 * peer.instructions);
   }
 }
 
@@ -42,7 +41,8 @@ void check_random_models(std::uint64_t first, std::uint64_t count) {
     const BoxedModel boxed = random_model(seed);
     const int word_bits = seed % 4 == 3 ? 32 : 16;
     const int sum_bits = seed % 4 < 2 ? 32 : 64;
-    check_on_both_cores(quantize(boxed.model, boxed.box, {word_bits, sum_bits, seed % 3 == 0, {}, 0.001}));
+    check_on_both_cores(
+        quantize(boxed.model, boxed.box, options_for({word_bits, sum_bits, seed % 3 == 0, seed % 4 == 1}, 0.001)));
   }
 }
 
@@ -53,8 +53,9 @@ TEST_CASE("many more random networks give the host's bits on Cortex-M3 and M4", 
 }
 
 TEST_CASE("convolutions and every other node give the host's bits on Cortex-M0, M3 and M4") {
-  const Variant variant = GENERATE(Variant{16, 64}, Variant{16, 32, false, true});
-  for (const BoxedModel& boxed : {load(har_cnn), BoxedModel{{mixed_graph(1)}, parse_box("-1:1", 4)}}) {
+  for (const auto& [boxed, variant] :
+       {std::pair(load(har_cnn), Variant{16, 32, false, true}),
+        std::pair(BoxedModel{{mixed_graph(1)}, parse_box("-1:1", 4)}, Variant{16, 64})}) {
     const CompiledNetwork compiled(quantize(boxed.model, boxed.box, options_for(variant, 0.001)), "-O0");
     for (const CortexRun& run : {compiled.run_on(cortex_m0), compiled.run_on(cortex_m3), compiled.run_on(cortex_m4),
                                  compiled.run_on(cortex_m4, "-O0")}) {

@@ -40,16 +40,13 @@ inline constexpr ListedModel sensor{"sensor", "0:4095", false};
 inline constexpr ListedModel attitude{"arch_attitude_torch", "-1:1"};
 inline constexpr ListedModel cart_pole{"arch_cartpole", "-0.1:0.1,-0.05:0.05,-0.1:0.1,-0.05:0.05"};
 
-/// CMSIS-NN's s16 functions with 8-bit weights, counted like ours with GCC 12.2.
+/// The instructions of CMSIS-NN's s16 functions with 8-bit weights on a Cortex-M4. docs/embedded.md has the method.
 struct CmsisFigures {
   ListedModel listed;
-  std::size_t m3_instructions, m4_instructions;
-  double error;
+  std::size_t instructions;
 };
-inline constexpr std::array<CmsisFigures, 4> cmsis_figures = {{{iris, 1337, 1336, 4.1e-2},
-                                                               {diabetes, 4909, 4139, 2.3e-2},
-                                                               {cancer, 5292, 3989, 1.7e-1},
-                                                               {attitude, 58648, 37306, 8.6e-2}}};
+inline constexpr std::array<CmsisFigures, 5> cmsis_figures = {
+    {{iris, 1382}, {diabetes, 4206}, {cancer, 4060}, {attitude, 37392}, {har_cnn, 128591}}};
 
 inline constexpr std::array<ListedModel, 4> smooth_controllers = {
     attitude,

@@ -84,6 +84,9 @@ struct Quantized {
 /// A box or options that do not fit the model, or a value beyond 10^240, is an InputError.
 [[nodiscard]] Quantized quantize(const Model& model, const InputBox& box, const QuantizeOptions& options = {});
 
+/// The value at which a classifier with one output changes its class.
+[[nodiscard]] Rational class_threshold_of(const Model& model, const Graph& graph);
+
 struct Rechecked {
   Verdict verdict = Verdict::undecided;
   std::string reason;

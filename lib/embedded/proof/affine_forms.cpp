@@ -15,6 +15,35 @@ void add_weighted(std::vector<Ball>& totals, const std::vector<Ball>& coefficien
                                 .terms = coefficients.size() / totals.size()});
 }
 
+std::vector<Ball> pushed(const Affine& affine, const Ball* weights, const std::vector<Ball>& column) {
+  if (affine.groups > 1 || !affine.windows.axes.empty()) return apply(affine, weights, column);
+  const Ball* rows = weights + affine.first_weight;
+  std::vector<Ball> above(affine.neurons);
+  ArrayOps<Ball>::multiply_add({.out = {above.data(), 0, 1},
+                                .start = {rows, 0, affine.row_size()},
+                                .left = {column.data(), 0, 1},
+                                .right = {rows + 1, 1, affine.row_size()},
+                                .rows = 1,
+                                .columns = affine.neurons,
+                                .terms = affine.inputs});
+  return above;
+}
+
+std::vector<Ball> pulled(const Affine& affine, const Ball* weights, const std::vector<Ball>& above) {
+  const std::size_t columns = above.size() / affine.output_size();
+  if (affine.groups > 1 || !affine.windows.axes.empty() || columns >= 4)
+    return apply_transposed(affine, weights, above);
+  std::vector<Ball> below(affine.inputs * columns);
+  ArrayOps<Ball>::multiply_add({.out = {below.data(), 1, columns},
+                                .start = {},
+                                .left = {above.data(), 1, columns},
+                                .right = {weights + affine.first_weight + 1, affine.row_size(), 1},
+                                .rows = columns,
+                                .columns = affine.inputs,
+                                .terms = affine.neurons});
+  return below;
+}
+
 std::vector<Ball> biases_of(const Affine& affine, const Ball* weights) {
   std::vector<Ball> biases;
   biases.reserve(affine.output_size());
@@ -132,7 +161,7 @@ AffineForms AffineForms::rearranged(const Rearrangement& rearrangement, std::spa
 }
 
 AffineForms AffineForms::pulled_back(const Affine& affine, const Ball* weights) const {
-  return with_entries(apply_transposed(affine, weights, entries_));
+  return with_entries(pulled(affine, weights, entries_));
 }
 
 AffineForms AffineForms::pulled_back(const Rearrangement& rearrangement, std::size_t operand, std::size_t units) const {

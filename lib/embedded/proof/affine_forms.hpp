@@ -21,6 +21,10 @@ using regions::ball_of, regions::Bounds, regions::bounds_of;
 void add_weighted(std::vector<Ball>& totals, const std::vector<Ball>& coefficients, const Ball* terms,
                   std::size_t step = 1);
 
+/// `apply` and `apply_transposed`. A dense node with a narrow block has its vectors run along the units instead.
+[[nodiscard]] std::vector<Ball> pushed(const Affine& affine, const Ball* weights, const std::vector<Ball>& column);
+[[nodiscard]] std::vector<Ball> pulled(const Affine& affine, const Ball* weights, const std::vector<Ball>& above);
+
 /// Per unit of the node. `weights` are those of the whole graph.
 [[nodiscard]] std::vector<Ball> biases_of(const Affine& affine, const Ball* weights);
 

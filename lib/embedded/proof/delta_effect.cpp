@@ -24,7 +24,7 @@ class GramBound {
   GramBound(const Affine& affine, const Ball* weights, const std::vector<Ball>& below)
       : rows_(affine.rows()), gram_(rows_ * rows_) {
     const std::size_t columns = affine.row_size();
-    const std::vector<Ball> centres = apply(affine, weights, midpoints(below));
+    const std::vector<Ball> centres = pushed(affine, weights, midpoints(below));
     own_ = spreads(centres);
     std::vector<Ball> a(weights + affine.first_weight, weights + affine.first_weight + affine.weight_count());
     std::vector<Ball> factors = {Ball(1.0)};
@@ -86,7 +86,7 @@ std::vector<Ball> delta_effect(const Affine& affine, const Ball* deviation, cons
   const std::vector<Ball> middle = midpoints(sensitivities);
   std::vector<Ball> linear(outputs);
   add_weighted(linear, middle, biases_of(affine, deviation).data());
-  add_weighted(linear, apply_transposed(affine, deviation, middle), below.data());
+  add_weighted(linear, pulled(affine, deviation, middle), below.data());
 
   const std::vector<Ball> spread = spreads(sensitivities);
   std::vector<Ball> bilinear(outputs);

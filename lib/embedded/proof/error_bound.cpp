@@ -63,7 +63,7 @@ class Sensitivities {
     work += (uses_gram ? gram_work(affine) : 0) + columns() * (3 * multiply_adds(affine) + 50 * units(step));
 
     const Ball* weights = problem_.target.weights.data();
-    Adjoint below{apply_transposed(affine, weights, above.balls)};
+    Adjoint below{pulled(affine, weights, above.balls)};
     if (!above.forms) return below;
     work += columns() * static_cast<double>(above.forms->symbols() + 3) * (multiply_adds(affine) + 8 * units(step));
     if (problem_.names_going_down[step.id]) {

@@ -14,8 +14,8 @@ constexpr std::size_t most_sensitivity_symbols = 1024;
 /// The symbols of one pass cost at most about this many multiply-adds.
 constexpr double symbol_work = 3e8;
 // Relaxing a unit takes about as long as this many.
-constexpr double smooth_work = 600;
-constexpr double clamp_work = 200;
+constexpr double smooth_work = 800;
+constexpr double clamp_work = 100;
 /// Below this, the slope of a kernel is a normal double.
 constexpr double far_tail = 300;
 
@@ -185,13 +185,14 @@ JointPass::Value JointPass::push(const Affine& affine, const Step& step) {
   const std::vector<Ball> delta_by_forms = value.prediction.ranges();
   const std::vector<Ball> by_forms = value.forms.ranges();
   LocalErrors& local = locals[step.id];
-  local.whole = apply(affine, deviation, step[0].intervals);
+  local.whole = pushed(affine, deviation, step[0].intervals);
+  local.unpredicted.resize(step.node.size);
   arguments_.resize(step.node.size);
   for (std::size_t i = 0; i < step.node.size; ++i) {
     const Bounds delta = intersect(bounds_of(local.whole[i]), bounds_of(delta_by_forms[i]));
     local.whole[i] = ball_of(delta);
     Ball& predicted = value.prediction.centre(i);
-    local.unpredicted.push_back(spread_of(predicted));
+    local.unpredicted[i] = spread_of(predicted);
     predicted = middle_of(predicted);
 
     // The program's run has the delta and the model's has not. The program is also within its error of the model.
@@ -214,6 +215,8 @@ JointPass::Value JointPass::push(const Activate& activate, const Step& step) {
   Value value = step[0];
   const std::vector<Ball> predicted = value.prediction.ranges();
   LocalErrors& local = locals[step.id];
+  local.slopes.resize(step.node.size);
+  local.whole = local.unpredicted = std::vector<Ball>(step.node.size);
   if (problem_.keeps_slope_forms) local.slope_forms = value.forms.resized(shared_symbols_);
   for (std::size_t i = 0; i < step.node.size; ++i) {
     const UnitDeviation& unit = problem_.deviation.units[step.id][i];
@@ -221,15 +224,21 @@ JointPass::Value JointPass::push(const Activate& activate, const Step& step) {
                                                                        : strip_of(curve, arguments_[i], unit.clamp);
     const double size = regions::sum_up(unit.noise, unit.saturation);
     const Bounds noise{-size, size};
+    local.slopes[i] = strip.slopes;
+    if (local.slope_forms) turn_into_slope(*local.slope_forms, i, kernel, arguments_[i], strip.slopes);
+    // In a small box, most units of a ReLU pass everything on unchanged.
+    if (curve == nullptr && size == 0 && strip.slopes == Bounds::point(1)) {
+      value.intervals[i] = ball_of(strip.values);
+      continue;
+    }
     value.forms.scale(i, strip.slope);
     value.forms.centre(i) = bare::sum(value.forms.centre(i), ball_of(strip.offset + noise));
     value.intervals[i] = ball_of(strip.values + noise);
 
     const Ball quotient = ball_of(strip.slopes);
     value.prediction.scale(i, middle_of(quotient).midpoint());
-    local.slopes.push_back(strip.slopes);
-    local.whole.push_back(up_to(size));
-    local.unpredicted.push_back(bare::sum(up_to(size), bare::product(spread_of(quotient), predicted[i])));
+    local.whole[i] = up_to(size);
+    local.unpredicted[i] = bare::sum(local.whole[i], bare::product(spread_of(quotient), predicted[i]));
     value.errors[2 * i] = ball_of(bounds_of(value.errors[2 * i]) * strip.slopes + noise);
     value.errors[2 * i + 1] = times_slopes(value.errors[2 * i + 1], strip.slopes);
     if (unit.saturation > 0) {
@@ -237,7 +246,6 @@ JointPass::Value JointPass::push(const Activate& activate, const Step& step) {
       local.by_rounding[i] = up_to(2 * unit.saturation);
       value.errors[2 * i + 1] = bare::sum(value.errors[2 * i + 1], local.by_rounding[i]);
     }
-    if (local.slope_forms) turn_into_slope(*local.slope_forms, i, kernel, arguments_[i], strip.slopes);
   }
   work += 3 * (curve != nullptr ? smooth_work : clamp_work) * static_cast<double>(step.node.size);
   return value;

@@ -80,12 +80,15 @@ class JointPass {
 
 /// A product by its ends, as the ball product of two wide factors is up to half as wide again.
 [[nodiscard]] inline Ball times_slopes(const Ball& factor, Bounds slopes) {
-  if (slopes.lower == slopes.upper && slopes.lower == 1) return factor;
+  if (slopes == Bounds::point(1)) return factor;
+  if (slopes == Bounds::point(0)) return {};
   return ball_of(bounds_of(factor) * slopes);
 }
 
+/// The work of one column. A wide layer fills the vectors, and so does twice the multiply-adds in the same time.
 [[nodiscard]] inline double multiply_adds(const Affine& affine) {
-  return static_cast<double>(affine.weight_count()) * static_cast<double>(affine.windows.outputs());
+  const double count = static_cast<double>(affine.weight_count()) * static_cast<double>(affine.windows.outputs());
+  return affine.neurons >= 32 && affine.terms() >= 32 ? count / 2 : count;
 }
 
 }  // namespace squasher::embedded

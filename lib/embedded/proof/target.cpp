@@ -59,7 +59,7 @@ class ValueSearch {
   }
 
   [[nodiscard]] bool is_settled(std::size_t goal, const Progress& progress) const {
-    const double enough = 0.03 * std::abs(progress.bound);
+    const double enough = 0.015 * std::abs(progress.bound);
     return !matters_[goal] || progress.bound - progress.reached <= enough ||
            progress.earlier_bound - progress.bound <= enough;
   }

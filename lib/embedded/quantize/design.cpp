@@ -79,7 +79,7 @@ struct Designing {
       node.rows.push_back(roundings.back().shifted());
     }
     if (program.variant.word_bits == 16) use_multipliers(node.rows, roundings, keeps_weights[step.id]);
-    if (program.variant.byte_weights && affine.terms() > 2 && !keeps_weights[step.id]) {
+    if (program.variant.byte_weights && !plan.samples.empty() && affine.terms() > 2 && !keeps_weights[step.id]) {
       shape_rows(affine, plan.samples.at(below), channels, roundings, node.rows);
     }
     return WordRanges{program}.push(affine, step);
@@ -152,7 +152,7 @@ struct Designing {
                  std::span(below.ranges).subspan(first, affine.inputs),
                  std::span(below.centres).subspan(first, affine.inputs)};
     const auto values =
-        std::span(target.values[id + 1]).subspan(row * affine.windows.outputs(), affine.windows.outputs());
+        std::span(plan.ranges[id + 1]).subspan(row * affine.windows.outputs(), affine.windows.outputs());
     const bool is_dead = sharing.forms[id + 1] == Form::clamp &&
                          is_relu(std::get<Activate>(target.graph[id + 1].operation)) &&
                          std::ranges::all_of(values, [](Bounds value) { return value.upper <= 0; });

@@ -165,7 +165,7 @@ void even_out(const Affine& affine, const std::vector<double>& weights, NodeId b
 Plan evened_for_bytes(const Target& target, Plan plan) {
   for (const Node& node : target.graph.nodes()) {
     const auto* affine = std::get_if<Affine>(&node.operation);
-    if (affine == nullptr || affine->groups > 1) continue;
+    if (affine == nullptr || affine->groups > 1 || plan.samples.empty()) continue;
     const auto* below = std::get_if<Activate>(&target.graph[node.operands[0]].operation);
     if (below != nullptr && (is_relu(*below) || is_identity(*below)))
       even_out(*affine, target.rounded.weights, node.operands[0], plan);
@@ -229,7 +229,10 @@ std::array<Plan, 2> attained_plans(const Target& target, const std::stop_token& 
                                ? own_headroom * (survey.seen[id][unit] - mean)
                                : regions::around(0, shared_headroom * std::min(reach, share * regions::reach_from(
                                                                                                   mean.lower, range))));
-        range = {range.clamp(wanted.lower), range.clamp(wanted.upper)};
+        // A ReLU that was never seen to fire may still do so.
+        const double least_upper =
+            is_relu(std::get<Activate>(target.graph[id + 1].operation)) ? more * reach / 64 : -infinity;
+        range = {range.clamp(wanted.lower), range.clamp(std::max(wanted.upper, least_upper))};
         Bounds& activated = plan.ranges[id + 1][unit];
         const Bounds values = target.rounded.curves[id + 1]->values(range);
         activated = {activated.clamp(values.lower), activated.clamp(values.upper)};

@@ -143,6 +143,11 @@ Quantized balanced(const Designer& designer, const Variant& variant, const Quant
       if (tries_wide) narrow = designer.design(32, attained);
     }
   }
+  // Bytes are rounded for typical inputs, and plain rounding may have the smaller worst case.
+  if (variant.byte_weights && share_of_span(best) > OutputError::useful_share) {
+    Quantized plain = searched(target, designer.design(best.program.variant.sum_bits, proved_plan(target)));
+    if (share_of_span(plain) < share_of_span(best)) return plain;
+  }
   if (!tries_wide) return best;
   Quantized cheaper = searched(target, std::move(narrow));
   const bool suffices =
@@ -201,14 +206,12 @@ Quantized within_tolerance(const Graph& graph, const InputBox& box, const std::o
   return std::move(best).value();
 }
 
-/// Where the class would change if there were one output. Empty unless the model is a classifier.
-std::optional<Rational> threshold_of(const Model& model, const Graph& graph) {
-  if (!model.softmax && !model.arg_max && !model.takes_images()) return {};
-  const auto* last = std::get_if<Activate>(&graph.nodes().back().operation);
-  return Rational(model.takes_images() || (last != nullptr && last->rule->kernel == Activation::sigmoid) ? 1 : 0, 2);
-}
-
 }  // namespace
+
+Rational class_threshold_of(const Model& model, const Graph& graph) {
+  const auto* last = std::get_if<Activate>(&graph.nodes().back().operation);
+  return {model.takes_images() || (last != nullptr && last->rule->kernel == Activation::sigmoid) ? 1 : 0, 2};
+}
 
 Rational Quantized::worst_bound() const {
   Rational worst;
@@ -220,7 +223,8 @@ Quantized quantize(const Model& model, const InputBox& box, const QuantizeOption
   const StandardFloatEnvironment environment;
   const Graph graph = graph_of(model, given.image);
   check_box(box, graph.inputs());
-  const std::optional<Rational> threshold = threshold_of(model, graph);
+  std::optional<Rational> threshold;
+  if (model.softmax || model.arg_max || model.takes_images()) threshold = class_threshold_of(model, graph);
   const QuantizeOptions options = checked(given, graph, threshold.has_value());
   if (options.has_tolerance()) return within_tolerance(graph, box, threshold, options);
 

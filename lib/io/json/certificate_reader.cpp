@@ -220,7 +220,11 @@ void attach_model(Certificate& certificate, const Model& model) {
   if (!certificate.has_program())
     throw InputError("this certificate does not hold the program's integers; run quantize again");
   Program& program = certificate.quantized.program;
-  program.graph = layered(graph_of(model, certificate.options.image), program.stages);
+  const Graph graph = graph_of(model, certificate.options.image);
+  const std::optional<ClassThreshold>& threshold = certificate.quantized.class_threshold;
+  if (threshold && threshold->value != class_threshold_of(model, graph))
+    throw UnsoundProgram("the class threshold is not the model's");
+  program.graph = layered(graph, program.stages);
   prove_no_overflow(program);
 }
 
