@@ -232,9 +232,7 @@ Program Designer::design(int sum_bits, const Plan& plan) const {
   Program program = blank_;
   program.variant.sum_bits = sum_bits;
   program.nodes.resize(program.graph.nodes().size());
-  const Formats formats(*target_, *sharing_, program,
-                        program.variant.byte_weights ? evened_for_bytes(*target_, plan).ranges : plan.ranges,
-                        output_units_);
+  const Formats formats(*target_, *sharing_, program, plan.ranges, output_units_);
   Designing domain{*target_, *sharing_, formats, plan, keeps_weights_, program};
   const WordRanges::Value ranges = sweep_forward(blank_.graph, domain, ranges_of(program.inputs), Keep::output).back();
   for (std::size_t k = 0; k < ranges.size(); ++k) {

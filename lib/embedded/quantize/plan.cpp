@@ -165,7 +165,7 @@ void even_out(const Affine& affine, const std::vector<double>& weights, NodeId b
 Plan evened_for_bytes(const Target& target, Plan plan) {
   for (const Node& node : target.graph.nodes()) {
     const auto* affine = std::get_if<Affine>(&node.operation);
-    if (affine == nullptr || affine->groups > 1 || plan.samples.empty()) continue;
+    if (affine == nullptr || affine->groups > 1) continue;
     const auto* below = std::get_if<Activate>(&target.graph[node.operands[0]].operation);
     if (below != nullptr && (is_relu(*below) || is_identity(*below)))
       even_out(*affine, target.rounded.weights, node.operands[0], plan);

@@ -28,7 +28,7 @@ struct Plan {
 /// are far wider than anything that they take. The first plan has ample headroom, and the second little.
 [[nodiscard]] std::array<Plan, 2> attained_plans(const Target& target, const std::stop_token& stop);
 
-/// The plan, adapted to weights of 8 bits if it has samples.
+/// An attained plan, adapted to weights of 8 bits.
 [[nodiscard]] Plan evened_for_bytes(const Target& target, Plan plan);
 
 }  // namespace squasher::embedded

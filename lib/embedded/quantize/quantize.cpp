@@ -134,8 +134,9 @@ Quantized balanced(const Designer& designer, const Variant& variant, const Quant
   // Saturation would spoil a bound that says something, so that is worth some accuracy.
   double bound = bound_over_span(target, best, options);
   if (share > accurate && (bound > 1 || share > 0.01)) {
-    for (const Plan& attained : attained_plans(target, options.watch.stop)) {
+    for (Plan& attained : attained_plans(target, options.watch.stop)) {
       if (share_of_span(best) <= accurate) break;
+      if (variant.byte_weights) attained = evened_for_bytes(target, std::move(attained));
       Quantized tried = searched(target, designer.design(best.program.variant.sum_bits, attained));
       if (worthwhile_gain * share_of_span(tried) >= share_of_span(best)) continue;
       best = std::move(tried);
