@@ -109,9 +109,9 @@ std::optional<ProgramRow> RowRounding::kept_exactly(int shift) const {
 ProgramRow RowRounding::shaped(const ProgramRow& row, std::span<const double> samples) const {
   constexpr int passes = 3;
   const std::size_t count = samples.size() / real_.terms.size();
-  // A long row would be fitted to these very samples.
-  const double caution =
-      0.15 * std::pow(std::max(1.0, 4 * static_cast<double>(real_.terms.size()) / static_cast<double>(count)), 3);
+  // A long row would be fitted to these very samples, and noise moves many channels otherwise than real data do.
+  const double length = 4 * static_cast<double>(real_.terms.size()) / static_cast<double>(count);
+  const double caution = std::max(0.15 * std::pow(std::max(1.0, length), 3), real_.ranges.size() > 16 ? 1.2 : 0);
   const double sum_unit = std::ldexp(real_.unit, -row.shift) * row.multiplier;
   ProgramRow best = row;
   const auto error = [&](std::size_t j) { return best.weights[j] - real_.terms[j] / sum_unit; };
