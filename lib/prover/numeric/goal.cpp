@@ -39,7 +39,7 @@ Region Region::with(const Positivity& condition) const {
       near = {Formula(bound), open};
       return result;
     }
-    if (near.value && is_within({near.value, false}, -side, bound)) return result;
+    if (near.value && is_within({near.value, open && !near.open}, -side, bound)) return result;
   }
   result.conditions.push_back(condition);
   return result;
