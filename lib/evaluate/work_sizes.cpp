@@ -106,9 +106,10 @@ TileSize tile_size(const Shape& shape, ImageSize image, std::size_t samples, std
   }
   // Enough samples to pay for packing the weights and adding up the gradient.
   std::size_t fewest = std::max<std::size_t>(std::clamp<std::size_t>(samples / 8, 128, 1024) / cost, 16);
-  if (positions == 1) fewest = std::max(fewest, std::min<std::size_t>(samples / 8, 128));
-  if (has_wide_layers(shape, scalar_bytes)) fewest = std::clamp(samples / 8, wide_block / 4, 2 * wide_block);
+  if (positions == 1) fewest = std::max(fewest, std::min<std::size_t>(samples / 4, 128));
+  if (has_wide_layers(shape, scalar_bytes)) fewest = std::clamp(samples / 8, wide_block / 4, wide_block);
   size.samples = even_part(samples, std::max(fewest, tile_work / (size.subnets * weights * cost)), 8);
+  if (has_wide_layers(shape, scalar_bytes) && samples >= 8 * wide_block) size.samples = 2 * wide_block;
   size.worth_threads = static_cast<double>(shape.inner_count()) * static_cast<double>(samples * cost) >= tile_work;
   return size;
 }

@@ -78,6 +78,10 @@ struct Int {
 /// A `bool` for each lane.
 struct Mask {
   hn::Mask<IntTag> raw;
+
+  // An implicit constructor would not be compiled for the target.
+  Mask() = default;
+  Mask(hn::Mask<IntTag> lanes) : raw(lanes) {}
 };
 
 inline Float operator+(Float a, Float b) { return hn::Add(a.raw, b.raw); }

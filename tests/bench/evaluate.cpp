@@ -245,7 +245,7 @@ Measured measure_program(const Row& row) {
   if (row.gradient) words.emplace_back("--gradient");
   if (row.image > 0) words.push_back(fmt::format("--image={0}x{0}", row.image));
   double best = INFINITY;
-  for (int run = 0; run < 2; ++run) {
+  for (int run = 0; run < 2 || (run < 10 && run * best < 0.5); ++run) {
     const ProcessEnd end = run_process(words);
     if (end.status != 0) throw std::runtime_error("the program failed on " + row.name());
     best = std::min(best, end.cpu_seconds);

@@ -127,7 +127,7 @@ std::ostream& operator<<(std::ostream& stream, const Ball& a) { return stream <<
 
 void ArrayOps<Ball>::multiply_add(const MatrixProduct<Ball>& product) {
   const StandardFloatEnvironment environment;
-  if (product.columns >= 4 && block_kernels().multiply_add(product)) return;
+  if (product.rows * product.columns * product.terms >= 32 && block_kernels().multiply_add(product)) return;
   raw_multiply_add(product);
   for (std::size_t i = 0; i < product.rows; ++i) {
     for (std::size_t k = 0; k < product.columns; ++k) replace_nan(product.out(i, k));

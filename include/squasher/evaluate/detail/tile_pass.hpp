@@ -178,6 +178,17 @@ class TilePass final : public TileRunner<typename Lanes<Packed>::Element> {
                     auto read) const {
     const std::size_t count = packs_for(samples);
     packs.resize(width * count, zero_);
+    if constexpr (Lane::count == 1) {
+      // A transposition, in strips that fill whole lines of the cache.
+      for (std::size_t first = 0; first < samples; first += 16) {
+        for (std::size_t i = 0; i < width; ++i) {
+          for (std::size_t sample = first; sample < std::min(first + 16, samples); ++sample) {
+            packs[i * count + sample] = read(rows[sample * width + i]);
+          }
+        }
+      }
+      return;
+    }
     for (std::size_t pack = 0, sample = 0; pack < count; ++pack) {
       for (std::size_t first_lane = 0; first_lane < Lane::count; first_lane += subnets_per_pack_, ++sample) {
         const T* row = rows + std::min(sample, samples - 1) * width;

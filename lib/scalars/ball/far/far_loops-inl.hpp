@@ -132,7 +132,7 @@ class FarLoops : public FloatingLoops<RulesFor<Precision, Diagonal>, Store<FarBa
 template <class Diagonal, template <class> class Store>
 class SteepLoops {
   using Stored = Store<SteepBall>;
-  using FineRules = RulesFor<128, Diagonal>;
+  using FineRules = LongRules<Diagonal, RulesFor<128>::size, true>;
   static constexpr int fine_word = sizeof(FarBall<53>) / 8;
   using Pulled = PulledIn<FineRules, 1>;
   static constexpr std::size_t block = 16;

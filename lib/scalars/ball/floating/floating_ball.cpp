@@ -36,11 +36,6 @@ FloatingBall<Precision> exact_if_it_fits(const FloatingBall<Precision>& result, 
   return from_words<Precision>(words);
 }
 
-template <int Precision>
-[[gnu::noinline]] void invert(FloatingBall<Precision>* x) {
-  HWY_NAMESPACE::RulesFor<Precision>::reciprocal(reinterpret_cast<std::byte*>(x), reinterpret_cast<std::byte*>(x));
-}
-
 }  // namespace
 
 template <int Precision>
@@ -108,7 +103,7 @@ FloatingBall<Precision> FloatingBall<Precision>::operator/(const FloatingBall& o
   FloatingBall inverse = other;
   {
     const StandardFloatEnvironment environment;
-    invert(&inverse);
+    Loops<Precision>::invert(&inverse);
   }
   return inverse.is_finite() ? *this * inverse : FloatingBall(ends_of(*this) / ends_of(other));
 }

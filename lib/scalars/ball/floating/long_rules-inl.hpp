@@ -20,7 +20,9 @@ SQUASHER_RULE Float scale_down(Float x, Int shift) {
 
 /// A number is (+-limbs +- radius / unit) 2^exponent. Its sign word is 0 or -1. The fraction or the radius is at least
 /// 1/2, and the radius is at most 1.01.
-template <class LimbDiagonal, int Size>
+///
+/// `ExpectsOneLimb` looks for right factors of one limb, such as saturated sigmoids.
+template <class LimbDiagonal, int Size, bool ExpectsOneLimb = false>
 struct LongRules {
   using Diagonal = LimbDiagonal;
   static constexpr int size = Size;
@@ -95,6 +97,16 @@ struct LongRules {
   SQUASHER_RULE static void multiply_midpoints(const std::byte* a, const std::byte* b, Int* columns) {
     Int x[Size];
     Int y[Size];
+    if constexpr (ExpectsOneLimb) {
+      load_limbs(b, y);
+      Int rest = 0;
+      SQUASHER_UNROLL
+      for (int i = 1; i < Size; ++i) rest = rest | y[i];
+      if (!any(rest > 0)) {
+        load_limbs(a, x);
+        return limbs::multiply<Diagonal, 1, Size, Size + 1>(y, x, columns);
+      }
+    }
     if constexpr (Size > 3) {
       if (const bool a_is_short = is_short(a); a_is_short || is_short(b)) {
         x[0] = load_limb(a_is_short ? a : b, 0);

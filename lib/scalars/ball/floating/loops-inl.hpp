@@ -73,6 +73,9 @@ class FloatingLoops {
     sigmoids(values, slopes, count);
   }
 
+  /// Of a single number.
+  [[gnu::noinline]] static void invert(Stored* x) { Rules::reciprocal(at(x, 0), at(x, 0)); }
+
  private:
   template <class Number>
   SQUASHER_RULE static auto at(Number* numbers, std::size_t part) {
