@@ -5,12 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-/// The SIMD targets that this machine runs and the library is compiled for, best first.
-inline std::vector<std::int64_t> simd_targets() {
-  std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
-  std::erase_if(targets, [](std::int64_t target) { return target == HWY_SSE4 || target == HWY_SSSE3; });
-  return targets;
-}
+#include "simd/long_product.hpp"
 
 /// Makes the library use one target while it lives.
 class ForcedTarget {
@@ -19,3 +14,19 @@ class ForcedTarget {
   ForcedTarget(const ForcedTarget&) = delete;
   ~ForcedTarget() { hwy::SetSupportedTargetsForTest(0); }
 };
+
+/// The targets that this machine runs and that have kernels of their own, best first. The others share the baseline's.
+inline std::vector<std::int64_t> simd_targets() {
+  const auto table_of = [](std::int64_t target) {
+    const ForcedTarget forced(target);
+    return &squasher::simd::long_product();
+  };
+  static const std::vector<std::int64_t> distinct = [&] {
+    std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+    std::erase_if(targets, [&](std::int64_t target) {
+      return target != HWY_STATIC_TARGET && table_of(target) == table_of(HWY_STATIC_TARGET);
+    });
+    return targets;
+  }();
+  return distinct;
+}
