@@ -36,6 +36,7 @@ double exact_error(const Graph& model, const Program& program) {
   const Decoder inputs(program.inputs);
   const Decoder outputs(program.outputs);
   Integers words;
+  words.reserve(program.inputs.size());
   for (const PortFormat& port : program.inputs) words.push_back(static_cast<std::int32_t>(port.range.lower));
   double worst = 0;
   for (std::size_t carry = 0; carry < words.size();) {

@@ -40,6 +40,7 @@ void check_noisy_graph(const Program& program) {
   RandomStream random(3);
   for (int trial = 0; trial < 20; ++trial) {
     Integers words;
+    words.reserve(program.inputs.size());
     for (const PortFormat& port : program.inputs)
       words.push_back(static_cast<std::int32_t>(random.integer(port.range.lower, port.range.upper)));
     const std::vector<Ball> outputs = sweep_forward(noisy.graph, domain, {{words.begin(), words.end()}}).back().values;

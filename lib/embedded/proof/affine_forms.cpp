@@ -155,6 +155,7 @@ AffineForms AffineForms::rearranged(const Rearrangement& rearrangement, std::spa
   std::size_t symbols = 0;
   for (const AffineForms* operand : operands) symbols = std::max(symbols, operand->symbols());
   std::vector<AffineForms> alike;
+  alike.reserve(operands.size());
   for (const AffineForms* operand : operands) alike.push_back(operand->resized(symbols));
   const auto entries = [&](std::size_t place) { return alike[place].entries_.data(); };
   return alike.front().with_entries(apply(rearrangement, entries, 1 + symbols, Ball()));

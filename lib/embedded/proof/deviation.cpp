@@ -219,6 +219,7 @@ Deviation deviation_from(const Target& target, const Program& program) {
   Deviating domain(target, program);
   std::vector<Meaning> inputs(program.inputs.size());
   Deviating::Value start;
+  start.reserve(inputs.size());
   for (std::size_t j = 0; j < inputs.size(); ++j) start.push_back(&(inputs[j] = program.inputs[j].meaning()));
   const Deviating::Value outputs = sweep_forward(program.graph, domain, std::move(start), Keep::output).back();
   const NodeId last = program.graph.output_node();

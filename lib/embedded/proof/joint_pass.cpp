@@ -254,6 +254,7 @@ JointPass::Value JointPass::push(const Activate& activate, const Step& step) {
 JointPass::Value JointPass::push(const Rearrangement& rearrangement, const Step& step) const {
   const auto forms = [&](AffineForms Value::*member) {
     std::vector<const AffineForms*> operands;
+    operands.reserve(step.node.operands.size());
     for (std::size_t k = 0; k < step.node.operands.size(); ++k) operands.push_back(&(step[k].*member));
     return AffineForms::rearranged(rearrangement, operands);
   };

@@ -57,8 +57,10 @@ class Unrounding {
 
   Value push(const Rearrangement& rearrangement, const Step& step) {
     std::vector<NodeId> operands;
+    operands.reserve(step.node.operands.size());
     for (std::size_t k = 0; k < step.node.operands.size(); ++k) operands.push_back(step[k]);
     std::vector<std::int32_t> fills;
+    fills.reserve(step.node.size);
     auto zero = program_.nodes[step.id].zeros.begin();
     for (const auto source : rearrangement.sources)
       fills.push_back(source.operand == Rearrangement::Source::zero ? *zero++ : 0);

@@ -54,6 +54,7 @@ class Survey {
     std::ranges::stable_sort(farthest, std::greater(), [&](std::size_t unit) { return reach(id, unit); });
     std::ranges::stable_sort(nearest, std::greater(), [&](std::size_t unit) { return share(id, unit); });
     std::vector<Aim> aims;
+    aims.reserve(count);
     for (std::size_t k = 0; k < count; ++k)
       aims.push_back({(k % 4 < 2 ? farthest : nearest)[k / 4 % nearest.size()], k % 2 == 0 ? 1.0 : -1.0});
     return aims;

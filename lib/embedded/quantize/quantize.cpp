@@ -74,6 +74,7 @@ Quantized searched(const Target& target, Program program) {
   const std::size_t outputs = program.outputs.size();
   Box seen(outputs, {infinity, -infinity});
   std::vector<std::pair<double, double>> meanings;
+  meanings.reserve(outputs);
   for (const PortFormat& port : program.outputs)
     meanings.emplace_back(port.offset.to_double(), port.unit().to_double());
   const auto error_at = [&](std::span<const std::int32_t> input) {

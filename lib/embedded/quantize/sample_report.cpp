@@ -79,8 +79,10 @@ SampleReport test_on_samples(const Quantized& quantized, const InputBox& box, st
   const std::size_t samples = inputs.size() / width;
   const std::vector<Ball> weights = program.graph.weights_as<Ball>();
   std::vector<Encoder> encoders;
+  encoders.reserve(width);
   for (std::size_t j = 0; j < width; ++j) encoders.emplace_back(program.inputs[j], box[j]);
   std::vector<std::pair<Bounds, Bounds>> meanings;
+  meanings.reserve(outputs);
   for (const PortFormat& port : program.outputs)
     meanings.emplace_back(enclosure_of(port.offset), enclosure_of(port.unit()));
 
