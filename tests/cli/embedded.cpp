@@ -96,7 +96,7 @@ TEST_CASE("no output replaces the file that it was made from") {
                 {"MODEL", "same file"});
   CHECK(folder.read("net.json") == network);
 
-  const std::string own_case = folder.write("case.json", read_file("examples/data/lemma9-case.json"));
+  const std::string own_case = folder.write("case.html", read_file("examples/data/lemma9-case.json"));
   check_refused(run_squasher({"verify", "--case", own_case, "--report", own_case}), {"--case", "same file"});
 }
 
