@@ -1,6 +1,6 @@
 #pragma once
 
-// The statements of the CNN paper, one file each. docs/cnn-paper.md has the constants and their proofs.
+// The statements of the CNN paper, one file each. docs/cnn-paper.md has the constants.
 
 #include "squasher/prover/claim.hpp"
 

@@ -73,6 +73,7 @@ TEST_CASE("a damaged or ambiguous table is refused with its place, and no row is
       {"", "empty"},
       {"x,y\n", "no row of numbers"},
       {"x,y\n1,2\n3,abc\n", "line 3, column 2 ('y')"},
+      {"# x,y\n1 2\n# y,x\n3 4\n", "line 3: this has the header's names in another order"},
       {"1,abc\n3,4\n", "line 1, column 2"},
       {"1,abc\n# note\n3,4\n", "line 1, column 2"},
       {"1;2.5\n3.5,4\n5.5,6\n", "line 1"},

@@ -1,6 +1,6 @@
 #pragma once
 
-// The parameters of the CNN paper (Kohler, Krzyżak and Walter, 2023). docs/cnn-paper.md proves every formula in the
+// The parameters of the CNN paper (Kohler, Krzyżak and Walter, 2023). docs/cnn-paper.md has the formulas of the
 // cnn_*.hpp headers, under the labels used here.
 
 #include <optional>

@@ -80,7 +80,7 @@ void print_text(const Bounds& bounds, const Setting& setting, const std::string&
   std::cout << '\n';
   print_wrapped("", verdict_at_n(bounds));
   print_wrapped("", verdict_for_larger_n(bounds));
-  print_wrapped("", "The bound is ours, not the paper's. The program evaluates it; its proof is in docs/cnn-paper.md.");
+  print_wrapped("", "The bound is ours, not the paper's. Coq proves it as Squasher.cnn.ExplicitBound.explicit_bound.");
   const std::span conditions(bounds.conditions);
   print_conditions("Conditions of the bound", conditions.first(needed_conditions));
   print_conditions("Conditions of the paper's own proof, which the bound does not need",

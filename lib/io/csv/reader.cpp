@@ -19,6 +19,14 @@ namespace {
 /// What one thread reads at a time.
 constexpr std::size_t piece_bytes = std::size_t{1} << 16;
 
+void add_words(std::string_view text, std::vector<std::string>& words) {
+  constexpr std::string_view gaps = "#,;|\t \"";
+  for (std::size_t start = 0, end = 0; (start = text.find_first_not_of(gaps, end)) != std::string_view::npos;) {
+    end = text.find_first_of(gaps, start);
+    words.push_back(lower_case(text.substr(start, end - start)));
+  }
+}
+
 struct CellRow {
   const std::vector<std::string_view>& cells;
   DecimalMark mark;
@@ -56,6 +64,7 @@ class TableReader {
     std::ranges::sort(used_);
     for (std::size_t i = 0; i < table_.columns.size(); ++i) {
       if (!table_.columns[i].is_text) least_width_ = i + 1;
+      add_words(table_.columns[i].name, header_words_);
     }
     Rows first(layout.body, layout.separator);
     for (std::size_t i = 0, count = first.next() ? first.cells().size() : 0; i < table_.columns.size(); ++i) {
@@ -128,6 +137,7 @@ class TableReader {
     Rows rows(text, layout_.separator, part.next_line);
     while (!part.samples.is_full() && rows.next()) {
       if (is_left_out(rows)) {
+        check_keeps_order(rows);
         part.lines_left_out.push_back(rows.line());
         continue;
       }
@@ -149,6 +159,15 @@ class TableReader {
     const auto is_number = [](std::string_view cell) { return kind_of(cell) == CellKind::number; };
     return is_comment(row) || layout_.heading.contains(without_byte_order_mark(row.text())) ||
            (std::ranges::all_of(used_, is_empty) && std::ranges::none_of(row.cells(), is_number));
+  }
+
+  /// Where files were joined, the header comes again, perhaps as a comment.
+  void check_keeps_order(const Rows& row) const {
+    std::vector<std::string> words;
+    add_words(row.text(), words);
+    if (words == header_words_ || !std::ranges::is_permutation(words, header_words_)) return;
+    throw InputError(
+        fmt::format("line {}: this has the header's names in another order; give all rows the same order", row.line()));
   }
 
   void check_shape(const Rows& row) const {
@@ -179,6 +198,7 @@ class TableReader {
   /// Inputs and labels, sorted.
   Columns used_;
   Columns empty_columns_;
+  std::vector<std::string> header_words_;
   /// Only columns of text may be missing at the end of a row. If a number is, others may have moved into its place.
   std::size_t least_width_ = 0;
   DecimalMark mark_ = DecimalMark::unknown;
