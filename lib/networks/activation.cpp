@@ -16,13 +16,17 @@ using Parameters = ActivationParameters;
 using Bends = std::optional<std::vector<Interval>>;
 
 template <class T>
-concept Argument = std::same_as<T, double> || std::same_as<T, Interval>;
+concept Argument = std::same_as<T, double> || std::same_as<T, Ball> || std::same_as<T, Interval>;
 
 /// One formula up to and including `at`, and another above it. Each sees only arguments on its own side.
+/// A ball that reaches both sides gives up.
 template <Argument T, std::invocable<T> Below, std::invocable<T> Above>
 Activated<T> branch(const T& z, double at, const Below& below, const Above& above) {
   if constexpr (std::same_as<T, double>) {
     return z <= at ? below(z) : above(z);
+  } else if constexpr (std::same_as<T, Ball>) {
+    if (z.upper() <= at) return below(z);
+    return z.lower() > at ? above(z) : Activated<Ball>{Ball::whole_line(), Ball::whole_line()};
   } else {
     if (std::isinf(at)) return at > 0 ? below(z) : above(z);
     const Interval kink(at);
@@ -53,12 +57,24 @@ Bends bends_at(std::initializer_list<double> points) {
 Bends no_bend(double /*lower*/, double /*upper*/, Parameters /*parameters*/) { return bends_at({}); }
 Bends bend_at_zero(double /*lower*/, double /*upper*/, Parameters /*parameters*/) { return bends_at({0.0}); }
 
+/// In balls if the argument is narrow and that succeeds, and else in intervals.
+template <std::default_initializable Formula>
+Activated<Ball> enclose_ball(const Ball& z, Parameters p) {
+  if (z.radius() <= 0x1p-30 * std::abs(z.midpoint())) {
+    const Activated<Ball> at = Formula()(z, p);
+    if (at.value.is_finite() && at.slope.is_finite()) return at;
+  }
+  const Activated<Interval> at = Formula()(z.to_interval(), p);
+  return {Ball(at.value), Ball(at.slope)};
+}
+
 /// `Formula` is a lambda without captures that takes z and the parameters.
 template <std::default_initializable Formula>
 constexpr ActivationRule smooth(std::string_view name, Formula /*formula*/, decltype(ActivationRule::bends) bends,
                                 std::optional<Activation> kernel = {}) {
   return {.name = name,
           .enclose = [](const Interval& z, Parameters p) -> Activated<Interval> { return Formula()(z, p); },
+          .enclose_ball = enclose_ball<Formula>,
           .approximate = [](double z, Parameters p) -> Activated<double> { return Formula()(z, p); },
           .bends = bends,
           .kernel = kernel};
@@ -83,6 +99,8 @@ double square(double z) { return z * z; }
 /// A constant with the precision of z.
 double ratio(double /*z*/, int top, int bottom) { return static_cast<double>(top) / bottom; }
 double pi(double /*z*/) { return std::numbers::pi; }
+Ball ratio(const Ball& /*z*/, int top, int bottom) { return Ball(top) / Ball(bottom); }
+Ball pi(const Ball& /*z*/) { return {std::numbers::pi, 0x1p-52}; }
 Interval ratio(const Interval& z, int top, int bottom) {
   return {Rational(top, bottom), std::max(z.precision(), default_precision)};
 }

@@ -51,9 +51,27 @@ TEST_CASE("each activation has the value of its definition, and the slope of its
       CHECK(rule.approximate(z, parameters).value == Approx(at.value.approx_double()).margin(1e-14));
       CHECK(rule.approximate(z, parameters).slope == Approx(at.slope.approx_double()).margin(1e-14));
 
+      const Activated<Ball> fast = rule.enclose_ball(Ball(z), parameters);
+      CHECK((fast.value.to_interval().contains(at.value) && fast.slope.to_interval().contains(at.slope)));
+      CHECK(fast.value.radius() <= 1e-12 * std::abs(fast.value.midpoint()) + 1e-15);
+
       const Activated<Interval> wide = rule.enclose(Interval(z - 1, z + 2, bits), parameters);
       CHECK(wide.value.contains(at.value));
       CHECK(wide.slope.contains(at.slope));
+    }
+  }
+}
+
+TEST_CASE("a ball around a kink holds both sides") {
+  for (const ActivationRule& rule : activation_table()) {
+    for (const double kink : {-3.0, 0.0, parameters.a, parameters.b, 3.0}) {
+      CAPTURE(rule.name, kink);
+      const Activated<Ball> around = rule.enclose_ball(Ball(kink, 0x1p-40), parameters);
+      CHECK(around.value.is_finite());
+      for (const double side : {-0x1p-41, 0x1p-41}) {
+        const Activated<Interval> at = rule.enclose(Interval(kink + side, bits), parameters);
+        CHECK((around.value.to_interval().contains(at.value) && around.slope.to_interval().contains(at.slope)));
+      }
     }
   }
 }

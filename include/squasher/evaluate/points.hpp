@@ -104,6 +104,8 @@ struct Points {
     if constexpr (std::floating_point<T>) {
       const Activated<double> at = activate.approximate(z);
       return {static_cast<T>(at.value), static_cast<T>(at.slope)};
+    } else if constexpr (std::same_as<T, Ball>) {
+      return activate.rule->enclose_ball(z, activate.parameters);
     } else {
       const Activated<Interval> at = activate.enclose(convert<Interval>(z, bits));
       return {convert<T>(at.value, bits), convert<T>(at.slope, bits)};

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "squasher/core/array_ops.hpp"
+#include "squasher/scalars/ball.hpp"
 #include "squasher/scalars/interval.hpp"
 
 namespace squasher {
@@ -27,6 +28,8 @@ struct ActivationRule {
   /// Encloses g and g' on z, with the precision of z. At a kink itself the slope is the left one, and an argument that
   /// reaches past a kink gets both. A wide argument may get much more than the range; cut it at the bends.
   Activated<Interval> (*enclose)(const Interval& z, ActivationParameters);
+  /// The same, much faster.
+  Activated<Ball> (*enclose_ball)(const Ball& z, ActivationParameters);
   /// The same in plain floating point. It bounds nothing.
   Activated<double> (*approximate)(double z, ActivationParameters);
   /// Narrow enclosures, in rising order, such that g is convex or concave on each stretch of [lower, upper] between
