@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/split.hpp>
 #include <iostream>
-#include <ranges>
 
 #include "cli/columns.hpp"
 #include "cli/command.hpp"
@@ -94,8 +94,10 @@ void print_text(const FastForward& result, const FastForwardOptions& options, st
 /// The numbers between the commas. Empty for any other text, which names a file.
 std::vector<Exact> typed_points(const std::string& text) {
   std::vector<Exact> numbers;
-  for (const auto part : std::views::split(text, ',')) {
-    const std::optional<Exact> number = Exact::try_parse({part.begin(), part.end()});
+  std::vector<std::string> parts;
+  boost::split(parts, text, [](char c) { return c == ','; });
+  for (const std::string& part : parts) {
+    const std::optional<Exact> number = Exact::try_parse(part);
     if (!number) return {};
     numbers.push_back(*number);
   }

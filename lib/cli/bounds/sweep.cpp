@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/split.hpp>
 #include <iostream>
-#include <ranges>
 
 #include "cli/bounds/output.hpp"
 #include "squasher/evaluate/threads.hpp"
@@ -17,9 +17,11 @@ constexpr std::size_t max_rows = 1000;
 constexpr int digits = 12;
 
 std::vector<Integer> parts_of(const std::string& text) {
+  std::vector<std::string> pieces;
+  boost::split(pieces, text, [](char c) { return c == ':'; });
   std::vector<Integer> parts;
   try {
-    for (const auto part : std::views::split(text, ':')) parts.push_back(Integer::parse({part.begin(), part.end()}));
+    for (const std::string& piece : pieces) parts.push_back(Integer::parse(piece));
   } catch (const InputError& error) {
     throw InputError(fmt::format("--n: {}", error.what()));
   }
@@ -61,18 +63,25 @@ std::vector<Integer> sizes_of(const std::string& text) {
   return sizes;
 }
 
+template <std::copyable T>
+std::vector<T> joined(const std::vector<std::vector<T>>& groups) {
+  std::vector<T> all;
+  for (const std::vector<T>& group : groups) all.insert(all.end(), group.begin(), group.end());
+  return all;
+}
+
 std::string table_of(const std::vector<Integer>& sizes, const std::vector<SweepRow>& rows) {
   std::string table = "n";
-  for (const ConditionAtN& condition : rows[0].conditions | std::views::join) table += ',' + condition.id;
-  for (const Quantity& quantity : rows[0].quantities | std::views::join) {
+  for (const ConditionAtN& condition : joined(rows[0].conditions)) table += ',' + condition.id;
+  for (const Quantity& quantity : joined(rows[0].quantities)) {
     table += fmt::format(",{0}_lo,{0}_hi", quantity.id);
   }
   for (std::size_t i = 0; i < rows.size(); ++i) {
     table += '\n' + exact_size_text(sizes[i]);
-    for (const ConditionAtN& condition : rows[i].conditions | std::views::join) {
+    for (const ConditionAtN& condition : joined(rows[i].conditions)) {
       table += fmt::format(",{}", condition_text(condition.verdict));
     }
-    for (const Quantity& quantity : rows[i].quantities | std::views::join) {
+    for (const Quantity& quantity : joined(rows[i].quantities)) {
       const auto ends = to_decimal(quantity.value, digits);
       table += fmt::format(",{},{}", ends.lo, ends.hi);
     }
@@ -85,10 +94,9 @@ void print_json(const std::vector<Integer>& sizes, const std::vector<SweepRow>& 
   json.begin_object().key("rows").begin_array();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     json.begin_object().field("n", sizes[i]).key("quantities").begin_object();
-    for (const std::vector<Quantity>& group : rows[i].quantities) write_quantities(json, group);
+    write_quantities(json, joined(rows[i].quantities));
     json.end_object().key("conditions").begin_object();
-    for (const ConditionAtN& condition : rows[i].conditions | std::views::join)
-      json.field(condition.id, condition.verdict);
+    for (const ConditionAtN& condition : joined(rows[i].conditions)) json.field(condition.id, condition.verdict);
     json.end_object().end_object();
   }
   json.end_array().end_object();
