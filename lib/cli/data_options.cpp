@@ -50,6 +50,7 @@ std::string describe(const Reading& reading, bool has_labels) {
         fmt::format(", with {} as class 0 and {} as class 1", quote(reading.classes[0]), quote(reading.classes[1]));
   }
   std::vector<Reading::Column> lines;
+  lines.reserve(reading.lines_left_out.size());
   for (const std::size_t line : reading.lines_left_out) lines.push_back({line});
   if (!reading.columns_left_out.empty()) parts.push_back("left out " + listed("column", reading.columns_left_out));
   if (!lines.empty()) parts.push_back("left out " + listed("line", lines));

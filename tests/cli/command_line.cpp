@@ -28,6 +28,6 @@ TEST_CASE("a wrong command line exits 2 and says what to change") {
   check_refused(run_squasher({"eval", "a", "b", "--digits", "0"}), {"--digits", "from 1 to"});
   check_refused(run_squasher({"eval", "a", "b", "--digits", "3", "--bits", "53"}), {"not both"});
   check_refused(run_squasher({"eval", "a", "b", "--threads", "many"}), {"--threads", "many"});
-  check_refused(run_squasher({"eval", "a", "b", "--image", "28"}), {"28x28"});
+  check_refused(run_squasher({"eval", "examples/data/cnn.json", "b", "--image", "28"}), {"28x28"});
   check_refused(run_squasher({"eval", "absent.json", "b"}), {"absent.json", "No such file"});
 }
