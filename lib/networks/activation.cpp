@@ -8,6 +8,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "scalars/float_environment.hpp"
+
 namespace squasher {
 namespace {
 
@@ -60,6 +62,7 @@ Bends bend_at_zero(double /*lower*/, double /*upper*/, Parameters /*parameters*/
 /// In balls if the argument is narrow and that succeeds, and else in intervals.
 template <std::default_initializable Formula>
 Activated<Ball> enclose_ball(const Ball& z, Parameters p) {
+  const StandardFloatEnvironment environment;
   if (z.radius() <= 0x1p-30 * std::abs(z.midpoint())) {
     const Activated<Ball> at = Formula()(z, p);
     if (at.value.is_finite() && at.slope.is_finite()) return at;

@@ -51,6 +51,13 @@ TEST_CASE("the verdict turns at the very integer that the compiled code reaches"
   }
 }
 
+TEST_CASE("a program whose units are negative is refused, since its table's error would be lost", "[check][code]") {
+  const InputBox box = parse_box("-1:1", 2);
+  Program program = quantize({dense_graph({2, 4, 1}, "silu")}, box, {.effort = 0.02}).program;
+  for (Meaning& meaning : program.nodes.at(1).meanings) meaning = {-meaning.offset, -meaning.unit};
+  CHECK_THROWS_WITH(check_code(program, staying_below(program, box, 100)), ContainsSubstring("not above 0"));
+}
+
 TEST_CASE("code with many inputs is decided by splitting its neurons", "[check][code]") {
   const InputBox box = parse_box("-1:1", 20);
   const Quantized quantized = quantize({dense_graph({20, 10, 1}, "relu")}, box, {.effort = 0.02});

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "support/catch.hpp"
+#include "support/host_environment.hpp"
 
 using namespace squasher;
 
@@ -73,6 +74,17 @@ TEST_CASE("a ball around a kink holds both sides") {
         CHECK((around.value.to_interval().contains(at.value) && around.slope.to_interval().contains(at.slope)));
       }
     }
+  }
+}
+
+TEST_CASE("a subnormal argument is on its own side of a kink, whatever the caller's flags") {
+  const Ball tiny(0x1p-1074);
+  for (const testing::Host& host : testing::hosts) {
+    const Activated<Ball> at = [&] {
+      const testing::HostScope scope(host);
+      return activation_rule("leaky_relu").enclose_ball(tiny, parameters);
+    }();
+    CHECK(at.slope.to_interval().contains(Rational(1)));
   }
 }
 

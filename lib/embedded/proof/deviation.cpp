@@ -47,9 +47,6 @@ class Deviating {
     result.weights = target.weights;
     result.units.resize(program.nodes.size());
     result.alarms.resize(program.nodes.size());
-    for (NodeId id = 0; id < program.nodes.size(); ++id) {
-      for (const Meaning& meaning : program.nodes[id].meanings) require(meaning.unit > 0, id, "a unit is not above 0");
-    }
   }
 
   Value push(const Affine& affine, const Step& step) {

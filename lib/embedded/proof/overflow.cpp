@@ -167,6 +167,9 @@ std::vector<std::vector<WordRange>> prove_no_overflow(const Program& program) {
     require(port.range.lower <= port.range.upper && WordRange::of_bits(variant.word_bits).holds(port.range), 0,
             "an input is no word");
   }
+  for (NodeId id = 0; id < program.nodes.size(); ++id) {
+    for (const Meaning& meaning : program.nodes[id].meanings) require(meaning.unit > 0, id, "a unit is not above 0");
+  }
   const embedded::WordRanges domain{program};
   std::vector<std::vector<WordRange>> ranges = sweep_forward(graph, domain, embedded::ranges_of(program.inputs));
   for (std::size_t k = 0; k < program.outputs.size(); ++k) {
