@@ -76,7 +76,7 @@ TEST_CASE("a released certificate opens, and is told what it lacks", "[released]
   CHECK(exact_decimal(opened.quantized.errors[0].bound) == stored["error_bound"][0]);
 }
 
-TEST_CASE("--test counts the decisions that agree and that the margin certifies") {
+TEST_CASE("quantize --test counts the decisions that agree and that the margin certifies") {
   const ScratchFolder folder;
   const json test = quantize_into(folder, {"tests/data/onnx/iris.onnx", "--box", "-1:1", "--classifier", "--test",
                                            folder.write("x.csv", "-1,0.5,-1,-1\n1,0,1,1\n1,0,1,5\n")})

@@ -32,7 +32,7 @@ TEST_CASE("a released network file loses no field, and gives the risk that it ga
   CHECK(Interval::parse(risk, Bits{128}).contains(enclosure_of(run.json()["risk"])));
 }
 
-TEST_CASE("--resume goes on with a released run", "[released]") {
+TEST_CASE("train --resume goes on with a released run", "[released]") {
   const std::string name = GENERATE("regression.json", "interrupted.json", "cnn.json");
   const ScratchFolder folder;
   const std::string network = folder.write(name, read_file(released + name));
