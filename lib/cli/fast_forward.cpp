@@ -20,7 +20,7 @@ constexpr std::size_t most_fitted_shown = 10;
 
 std::string_view scope(const FastForwardOptions& options) {
   return options.start == FastForwardStart::planted
-             ? "This holds for the planted network in exact arithmetic. --start paper takes Theorem 1's random start."
+             ? "This holds for the planted network in exact arithmetic. It says nothing about Theorem 1's random start."
              : "This holds in exact arithmetic for all random starts but a share of at most the failure probability.";
 }
 
