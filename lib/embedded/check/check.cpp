@@ -19,6 +19,7 @@ void drop_plain_goals(Question& question) {
   for (const Bounds side : bounds.front()) inputs.push_back(interval_of(side));
   for (const Bounds side : bounds.back()) outputs.push_back(interval_of(side));
   std::vector<bool> fails;
+  fails.reserve(question.unsafe.inequalities.size());
   for (const LinearInequality& inequality : question.unsafe.inequalities) {
     fails.push_back(is_met(inequality, value_of(inequality, inputs, outputs, Bits{128})) == Verdict::refuted);
   }

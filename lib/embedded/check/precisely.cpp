@@ -40,6 +40,7 @@ class PreciseSearch {
 
     Outcome<InputBox, Counterexample> outcome;
     std::vector<Exact> corner;
+    corner.reserve(box.size());
     for (std::size_t j = 0; j < box.size(); ++j) {
       corner.emplace_back(steepness[j].approx_double() > 0 ? *box[j].high : *box[j].low);
     }
@@ -49,6 +50,7 @@ class PreciseSearch {
       return outcome;
     }
     std::vector<double> merits;
+    merits.reserve(box.size());
     for (std::size_t j = 0; j < box.size(); ++j) {
       merits.push_back(box[j].is_point() ? -1
                                          : ((abs(steepness[j]) + Interval(1e-30)) * sides[j].width()).upper_double());

@@ -52,6 +52,7 @@ std::vector<Conjunction> product_of(const std::vector<const LinearCondition*>& f
 std::vector<Conjunction> alternatives_of(const LinearCondition& condition) {
   if (condition.kind == Kind::inequality) return {{&condition.inequality}};
   std::vector<const LinearCondition*> parts;
+  parts.reserve(condition.parts.size());
   for (const LinearCondition& part : condition.parts) parts.push_back(&part);
   if (condition.kind == Kind::all) return product_of(parts);
   std::vector<Conjunction> alternatives;

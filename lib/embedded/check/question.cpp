@@ -42,6 +42,7 @@ Exact inside(double x, const Range& side, Bounds outer, bool as_float) {
 Verdict is_unsafe(const UnsafeSet& unsafe, std::span<const Interval> inputs, std::span<const Interval> outputs,
                   Bits bits) {
   std::vector<Verdict> met;
+  met.reserve(unsafe.inequalities.size());
   for (const LinearInequality& inequality : unsafe.inequalities) {
     met.push_back(is_met(inequality, value_of(inequality, inputs, outputs, bits)));
   }
@@ -126,6 +127,7 @@ std::optional<Counterexample> Question::confirm(const Peak& peak, const Budget& 
   std::optional<Counterexample> found;
   for (const bool as_float : {true, false}) {
     std::vector<Exact> point;
+    point.reserve(box.size());
     for (std::size_t j = 0; j < box.size(); ++j)
       point.push_back(inside(higher.point[j], unsafe.box[j], box[j], as_float));
     std::optional<Counterexample> confirmed = confirm(std::move(point));

@@ -221,20 +221,20 @@ Rational Quantized::worst_bound() const {
   return worst;
 }
 
-Quantized quantize(const Model& model, const InputBox& box, const QuantizeOptions& given) {
+Quantized quantize(const Model& model, const InputBox& box, const QuantizeOptions& options) {
   const StandardFloatEnvironment environment;
-  const Graph graph = graph_of(model, given.image);
+  const Graph graph = graph_of(model, options.image);
   check_box(box, graph.inputs());
   std::optional<Rational> threshold;
   if (model.softmax || model.arg_max || model.takes_images()) threshold = class_threshold_of(model, graph);
-  const QuantizeOptions options = checked(given, graph, threshold.has_value());
-  if (options.has_tolerance()) return within_tolerance(graph, box, threshold, options);
+  const QuantizeOptions valid = checked(options, graph, threshold.has_value());
+  if (valid.has_tolerance()) return within_tolerance(graph, box, threshold, valid);
 
-  const Variant variant = allowed_variants(options).front();
-  const Designer designer(graph, box, variant, threshold.has_value(), options);
-  Quantized result = balanced(designer, variant, options);
+  const Variant variant = allowed_variants(valid).front();
+  const Designer designer(graph, box, variant, threshold.has_value(), valid);
+  Quantized result = balanced(designer, variant, valid);
   mark_classes(result, threshold);
-  prove_bounds(designer.target(), result, options, false);
+  prove_bounds(designer.target(), result, valid, false);
   result.meets_tolerance = std::ranges::all_of(result.errors, &OutputError::is_useful);
   return result;
 }

@@ -122,6 +122,7 @@ std::vector<Interval> lipschitz_constants(const Model& model, const InputBox& bo
               .status = [&] { return fmt::format("Lipschitz constants, {} parts", search.examined()); }},
              budget);
   std::vector<Interval> constants;
+  constants.reserve(attained.size());
   for (std::size_t k = 0; k < attained.size(); ++k) constants.emplace_back(attained[k], search.bound(k));
   return constants;
 }

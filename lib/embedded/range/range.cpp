@@ -193,6 +193,7 @@ class RangeSearch {
 
   std::vector<OutputRange> ranges(const std::vector<Interval>& by_intervals) {
     std::vector<double> losses;
+    losses.reserve(all_goals_.size());
     for (const std::uint32_t goal : all_goals_) losses.push_back(gap_ / 100 * width_found(goal));
     std::vector<AttainedValue> found =
         embedded::witnesses(rounded_, goals_, exact_box_, peaks_, losses, options_.threads);

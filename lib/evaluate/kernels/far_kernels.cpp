@@ -22,6 +22,7 @@ constexpr FarKernels kernels_with = {kernels_of<SteepBall, limbs::SteepLoops<Dia
                                      limbs::SteepLoops<Diagonal, PackOf>::fine_multiply_add};
 
 const FarKernels& far_kernels() {
+  // NOLINTNEXTLINE(misc-redundant-expression): both are the same on a target without IFMA.
   return has_ifma() ? kernels_with<FastDiagonal, 128, 256, 1024> : kernels_with<UsualDiagonal, 128, 256, 1024>;
 }
 

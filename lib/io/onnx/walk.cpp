@@ -102,6 +102,7 @@ class Walk {
     if (found == operators.end()) throw InputError("this operator is not supported");
     if (file_.opset < 1 && !node.operation.starts_with("ai.onnx.ml.")) throw InputError("it has no operator set");
     std::vector<const Value*> inputs;
+    inputs.reserve(node.inputs.size());
     for (const std::string& name : node.inputs) inputs.push_back(name.empty() ? nullptr : &find(name));
 
     Call call(builder_, node, std::move(inputs), file_.opset, batch_);

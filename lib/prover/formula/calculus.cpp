@@ -38,6 +38,7 @@ std::optional<Formula> derivative(const Formula& formula, std::size_t variable) 
 
 Formula substitute(const Formula& formula, std::size_t variable, const Formula& value) {
   std::vector<Formula> variables;
+  variables.reserve(formula.variable_count());
   for (std::size_t i = 0; i < formula.variable_count(); ++i) {
     variables.push_back(i == variable ? value : Formula::variable(i));
   }

@@ -68,6 +68,7 @@ class LimitFinder {
     try {
       const Growth n = Growth::variable(ldexp(Interval(1, Bits{128}), 64), Interval::infinity());
       std::vector<Growth> x;
+      x.reserve(near_.variables.size());
       for (const Variable& variable : near_.variables) x.push_back(n.constant(enclosure_of(variable)));
       x[t_] = 1 / n;
       const Growth f = evaluate(Tape(prover_.atoms().formula_of(product)), x, n);

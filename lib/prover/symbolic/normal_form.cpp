@@ -304,6 +304,7 @@ Sum normal_form(const Formula& formula, const std::vector<Variable>& variables, 
   Rewriter rewriter(atoms, oracle);
   const Value zero{{}, &rewriter};
   std::vector<Value> values;
+  values.reserve(formula.variable_count());
   for (std::size_t i = 0; i < formula.variable_count(); ++i) {
     values.push_back(is_fixed(variables[i])
                          ? evaluate(Tape(variables[i].low.value.value()), {}, zero)

@@ -99,6 +99,7 @@ Value concat(Call& call) {
   if (call.opset >= 4 && call.attribute("axis") == nullptr) throw InputError("'axis' is missing");
   const std::size_t axis = call.axis(call.integer("axis", 1), call.elements(0).rank());
   std::vector<const Tensor*> parts;
+  parts.reserve(call.input_count());
   for (std::size_t input = 0; input < call.input_count(); ++input) parts.push_back(&call.elements(input));
   return {concatenated(parts, axis), call.elements(0).type};
 }
