@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace squasher::HWY_NAMESPACE {
 
-using ProductKernel = void(const MatrixProduct<double>&);
+using ProductKernel = void (*)(const MatrixProduct<double>&);
 
 #if SQUASHER_HAS_KERNELS
 namespace {
@@ -134,7 +134,10 @@ void multiply_add(const Product& product) {
   multiply_in_blocks(product, panels.get());
 }
 
-ProductKernel& product_kernel() { return multiply_add; }
+const ProductKernel& product_kernel() {
+  static constexpr ProductKernel kernel = multiply_add;
+  return kernel;
+}
 
 }  // namespace
 #endif

@@ -73,7 +73,7 @@ TEST_CASE("a released certificate opens, and is told what it lacks", "[released]
   const Certificate opened = parse_certificate(stored.dump());
   CHECK(opened.box == parse_box("0:5,10:50", 2));
   CHECK(opened.quantized.program.inputs[1].fraction_bits == stored["input"]["fraction_bits"][1]);
-  CHECK(exact_decimal(opened.quantized.errors[0].bound) == stored["error_bound"][0]);
+  CHECK(exact_decimal(opened.quantized.errors[0].bound) == stored["error_bound"][0].get<std::string>());
 }
 
 TEST_CASE("quantize --test counts the decisions that agree and that the margin certifies") {

@@ -91,6 +91,7 @@ inline double check_program(const BoxedModel& boxed, const Quantized& quantized,
   if (trials == 0) return 0;
 
   std::vector<std::array<double, 3>> sides;
+  sides.reserve(boxed.box.size());
   for (std::size_t j = 0; j < boxed.box.size(); ++j) {
     sides.push_back(
         {boxed.box[j].low->to_double(), boxed.box[j].high->to_double(), 0.4999 * program.inputs[j].unit().to_double()});

@@ -142,6 +142,7 @@ TEST_CASE("a caller's own arrays and own loss work, and a workspace can be reuse
   CHECK(same_bits(gradient, expected.gradient));
 
   std::vector<Ball> seeds;
+  seeds.reserve(20);
   for (std::size_t s = 0; s < 20; ++s) seeds.push_back((expected.outputs[s] - Ball(load.samples.labels[s])) / Ball(10));
   evaluator.backpropagate(load.network.weights, load.samples.inputs, seeds, gradient);
   for (std::size_t i = 0; i < gradient.size(); ++i) {

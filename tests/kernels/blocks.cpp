@@ -22,14 +22,14 @@ struct Block {
   [[nodiscard]] Matrix product(bool transposed = false) const {
     Matrix out = start, flipped = right;
     for (std::size_t i = 0; i < right.size(); ++i) flipped[i % columns * terms + i / columns] = right[i];
-    ArrayOps<Ball>::multiply_add(
-        {.out = {out.data(), columns, 1},
-         .start = {out.data(), columns, 1},
-         .left = {left.data(), terms, 1},
-         .right = transposed ? Strided<const Ball>{flipped.data(), 1, terms} : Strided{right.data(), columns, 1},
-         .rows = rows,
-         .columns = columns,
-         .terms = terms});
+    ArrayOps<Ball>::multiply_add({.out = {out.data(), columns, 1},
+                                  .start = {out.data(), columns, 1},
+                                  .left = {left.data(), terms, 1},
+                                  .right = transposed ? Strided<const Ball>{flipped.data(), 1, terms}
+                                                      : Strided<const Ball>{right.data(), columns, 1},
+                                  .rows = rows,
+                                  .columns = columns,
+                                  .terms = terms});
     return out;
   }
 };

@@ -78,8 +78,8 @@ TEST_CASE("generic functions get the strength of formulas", "[prove]") {
   const auto with_constant = [](const auto& x) { return leq(x[0] * Interval::pi(Bits{64}), 4); };
   CHECK(decide_on_box(with_constant, {{0, 1}}).verdict == Verdict::proved);
   CHECK(decide_on_box(with_constant, {{0, 2}}).verdict == Verdict::refuted);
-  CHECK(least_n([](auto n) { return leq(0, pow(n, 4) - 24 * square(n) + 8); }).value().from == 5);
-  CHECK(least_n([](auto n) { return leq(n, n + 1); }, {.lowest = 7}).value().from == 7);
-  const auto slow = [](auto n) { return leq(pow(log(n), 1000), n); };
+  CHECK(least_n([](const auto& n) { return leq(0, pow(n, 4) - 24 * square(n) + 8); }).value().from == 5);
+  CHECK(least_n([](const auto& n) { return leq(n, n + 1); }, {.lowest = 7}).value().from == 7);
+  const auto slow = [](const auto& n) { return leq(pow(log(n), 1000), n); };
   CHECK(least_n(slow, {.candidates = Candidates::powers_of_ten}).value().from == pow(Integer(10), 3960));
 }

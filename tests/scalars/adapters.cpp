@@ -34,7 +34,10 @@ TEST_CASE("Real converts to nearest and back exactly") {
 }
 
 TEST_CASE("Real keeps its digits in both tails of the sigmoid, whatever other threads do") {
-  std::thread([] { (void)exp(Real<20>(1)); }).join();
+  std::thread([] {
+    (void)exp(Real<20>(1));
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);  // MPFR asks this of a thread that ends.
+  }).join();
   for (const int z : {-800, -40, 0, 3, 40, 800}) {
     const Activated<Real<100>> rounded = sigmoid_with_slope(Real<100>(z));
     const Activated<Interval> enclosed = sigmoid_with_slope(Interval(z, Bits{400}));

@@ -30,6 +30,7 @@ TEST_CASE("draws stay in range and do not depend on the host's floating-point st
     const testing::HostScope scope(host);
     RandomStream random(3);
     std::vector<double> values;
+    values.reserve(700);
     for (std::size_t i = 0; i < 700; ++i) values.push_back(random.uniform(ranges[i % 7].first, ranges[i % 7].second));
     values.push_back(random.magnitude(-1022, 1023));
     values.push_back(cnn_start_range(500, 3).first_layer);

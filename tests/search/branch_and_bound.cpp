@@ -24,6 +24,7 @@ struct Tents {
                   const auto [low, high] = piece.part;
                   const double middle = (low + high) / 2;
                   std::vector<double> bounds;
+                  bounds.reserve(peaks.size());
                   for (const double peak : peaks) bounds.push_back(1 - std::abs(middle - peak) + (high - low));
                   return Outcome<Segment, double>{{{{low, middle}, bounds}, {{middle, high}, bounds}}, 1, middle};
                 },

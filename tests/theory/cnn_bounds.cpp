@@ -78,9 +78,9 @@ TEST_CASE("cnn: the schedule is exact", "[cnn]") {
     const Setting setting = setting_of(entry.at("input"));
     const Integer n = entry.at("input").at("n").get<int>();
     const ExactSchedule exact = exact_schedule(setting, n);
-    CHECK(exact.subnets.to_string() == expected.at("K_n"));
-    CHECK(exact.lipschitz.to_string() == expected.at("L_n"));
-    CHECK(exact.steps.to_string() == expected.at("t_n"));
+    CHECK(exact.subnets.to_string() == expected.at("K_n").get<std::string>());
+    CHECK(exact.lipschitz.to_string() == expected.at("L_n").get<std::string>());
+    CHECK(exact.steps.to_string() == expected.at("t_n").get<std::string>());
 
     const Schedule enclosed = schedule(setting, n);
     CHECK(enclosed.steps.has_same_ends(Interval(exact.steps)));
@@ -170,8 +170,8 @@ TEST_CASE("cnn: the constants of Lemma 7", "[cnn]") {
     const MultiscaleBounds bounds = multiscale_bounds(plan);
     check_digits(expected, "delta", plan.delta);
     CHECK(bounds.terms.has_same_ends(real(expected.at("terms"))));
-    CHECK(copies_per_term(plan).to_string() == expected.at("copies"));
-    CHECK(subnets_allowed(plan).to_string() == expected.at("paper_K_tilde"));
+    CHECK(copies_per_term(plan).to_string() == expected.at("copies").get<std::string>());
+    CHECK(subnets_allowed(plan).to_string() == expected.at("paper_K_tilde").get<std::string>());
     check_digits(expected, "slope", bounds.slope);
     check_digits(expected, "gain", bounds.gain);
     check_digits(expected, "c2_needed", bounds.gain / square(plan.log_n));

@@ -70,11 +70,13 @@ using KernelTable = std::tuple<PackKernels<T>...>;
 template <Packable T>
 const PackKernels<T>& pack_kernels();
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define SQUASHER_PACK_KERNELS(T, table)                 \
   template <>                                           \
   const PackKernels<T>& pack_kernels<T>() {             \
     return std::get<PackKernels<T>>(present_##table()); \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <Packable T>
 struct ArrayOps<Pack<T>> {

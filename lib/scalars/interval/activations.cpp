@@ -55,9 +55,9 @@ Interval positive_tanh(const Interval& z) {
 
 }  // namespace
 
-Interval tanh(const Interval& z) {
-  if (straddles_zero(z)) return hull(tanh(negative_part(z)), tanh(positive_part(z)));
-  return sign(lower_end(z)) < 0 ? -positive_tanh(-z) : positive_tanh(z);
+Interval tanh(const Interval& a) {
+  if (straddles_zero(a)) return hull(tanh(negative_part(a)), tanh(positive_part(a)));
+  return sign(lower_end(a)) < 0 ? -positive_tanh(-a) : positive_tanh(a);
 }
 
 Interval sigmoid(const Interval& z) {
