@@ -22,9 +22,10 @@ constexpr FloatingKernels kernels_with = {
                FloatingLoops<RulesFor<Precisions, Diagonal>, Pack<FloatingBall<Precisions>>>>...};
 
 const FloatingKernels& floating_kernels() {
-  // NOLINTNEXTLINE(misc-redundant-expression): both are the same on a target without IFMA.
+  // NOLINTBEGIN(misc-redundant-expression): both are the same on a target without IFMA.
   return has_ifma() ? kernels_with<FastDiagonal, 53, 128, 256, 512, 1024>
                     : kernels_with<UsualDiagonal, 53, 128, 256, 512, 1024>;
+  // NOLINTEND(misc-redundant-expression)
 }
 
 }  // namespace

@@ -108,6 +108,7 @@ Interval value_at_centre(const EnclosedFunction& f, const Cube& cube, Bits bits)
   const std::vector<Rational> low = clamped(cube.low, 0);
   const std::vector<Rational> high = clamped(cube.high, 0);
   std::vector<Interval> centre;
+  centre.reserve(low.size());
   for (std::size_t i = 0; i < low.size(); ++i) centre.emplace_back((low[i] + high[i]) / 2, bits);
   return f(centre);
 }

@@ -23,6 +23,7 @@ PlantedIndicator::PlantedIndicator(const regression::Architecture& net, std::siz
 
 Interval PlantedIndicator::value(const RationalPoint& centre, const RationalPoint& x) const {
   std::vector<Interval> offset;
+  offset.reserve(net_.d);
   for (std::size_t axis = 0; axis < net_.d; ++axis) offset.emplace_back(x[axis] - centre[axis], bits_);
   Interval output;
   Evaluator<Interval>(shape_, {.threads = 1}).outputs(weights_, offset, {&output, 1});
